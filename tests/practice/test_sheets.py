@@ -14,6 +14,7 @@ from tools.sheets import SOLUTIONS, make_sheet, sections, without_solutions
 NAMES = sorted(
     {p.stem for d in (SOLUTIONS, SOLUTIONS.parent) for p in d.glob("[0-9]*.ipynb")}
 )
+REFERENCES = {"prf:ref", "eq", "numref", "ref", "cite", "cite:t", "cite:p"}
 pytestmark = pytest.mark.parametrize("name", NAMES)
 
 
@@ -86,9 +87,11 @@ def test_six_exercises_of_three_kinds_fill_the_class(name):
     assert 65 <= minutes <= 85
 
 
-def test_pages_are_plain_markdown_with_one_title(name):
+def test_pages_have_one_title_and_no_myst_but_references(name):
     for text in prose(sheet(name)), prose(solution(name)):
-        assert not re.search(r"^(:::|```\{)|\{[\w:]+\}`|\$\$ *\(", text, re.M)
+        # A label would be defined twice: in the sheet and in its solution.
+        assert not re.search(r"^(:::|```\{|\(.+\)=$)|\$\$ *\(", text, re.M)
+        assert set(re.findall(r"\{([\w:]+)\}`", text)) <= REFERENCES
         levels = [len(part) - len(part.lstrip("#")) for part in sections(text)]
         assert levels[0] == 1 and levels.count(1) == 1
         assert all(b <= a + 1 for a, b in zip(levels, levels[1:], strict=False))
