@@ -20,7 +20,7 @@ PackPath = Annotated[Path, Argument(metavar="PACK", help="The pack's folder.")]
 @app.command()
 def new(root: PackPath) -> None:
     """Make a private pack from the sample TP, with a fresh secret."""
-    from classif_tp.pack import Pack
+    from classif_tp.pack.folder import Pack
 
     Pack.create(root)
     print(f"Made {root}. Edit {root / 'source.ipynb'}, and keep the folder private.")
@@ -38,7 +38,7 @@ def release(
     import nbformat
 
     from classif_tp.errors import Refusal
-    from classif_tp.pack import Pack
+    from classif_tp.pack.folder import Pack
 
     pack = Pack.open(root)
     if out.suffix != ".ipynb" or out.resolve() == pack.root / "source.ipynb":
@@ -63,10 +63,10 @@ def grade(
     ] = False,
 ) -> None:
     """Run the tests on every notebook that is new or whose tests have changed."""
-    from classif_tp.grading import run_all, take_in
-    from classif_tp.pack import Pack
-    from classif_tp.papers import load_papers
-    from classif_tp.sandbox import Sandbox
+    from classif_tp.pack.folder import Pack
+    from classif_tp.running.grading import run_all, take_in
+    from classif_tp.running.papers import load_papers
+    from classif_tp.running.sandbox import Sandbox
 
     pack = Pack.open(root)
     sandbox = None if no_sandbox else Sandbox([root, submissions])
@@ -93,8 +93,8 @@ def review(
     import asyncio
     from contextlib import suppress
 
-    from classif_tp.pack import Pack
-    from classif_tp.review import serve
+    from classif_tp.marking.server import serve
+    from classif_tp.pack.folder import Pack
 
     with suppress(KeyboardInterrupt):
         asyncio.run(serve(Pack.open(root), port, browser))
@@ -110,8 +110,8 @@ def export(
     ] = None,
 ) -> None:
     """Write the grades, each student's feedback and a summary of the class."""
-    from classif_tp.export import export
-    from classif_tp.pack import Pack
+    from classif_tp.pack.folder import Pack
+    from classif_tp.results.export import export
 
     students = export(Pack.open(root), out, worksheet)
     _say([f"Wrote {out}: {_tally([student.status for student in students])}"])

@@ -15,8 +15,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from classif_tp.cli import main
 from classif_tp.errors import Refusal
-from classif_tp.sandbox import Sandbox
-from classif_tp.source import Source
+from classif_tp.pack.source import Source
+from classif_tp.running.sandbox import Sandbox
 
 try:
     Sandbox([])

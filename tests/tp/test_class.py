@@ -18,7 +18,7 @@ from tp.making import (
     tiny_pack,
 )
 
-from classif_tp.pack import Pack
+from classif_tp.pack.folder import Pack
 
 
 def edited(name, change, **answers):

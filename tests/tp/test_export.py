@@ -5,14 +5,15 @@ import zipfile
 import pytest
 from tp.making import ENGLISH, FRENCH, export, feedback, tp
 
-from classif_tp import marks, worksheet
 from classif_tp.errors import Refusal
-from classif_tp.pack import Pack
-from classif_tp.pages import render
-from classif_tp.papers import load_papers
-from classif_tp.roster import roster
-from classif_tp.submission import Submission
-from classif_tp.worksheet import read_worksheet
+from classif_tp.moodle import worksheet
+from classif_tp.moodle.roster import roster
+from classif_tp.moodle.worksheet import read_worksheet
+from classif_tp.pack import marks
+from classif_tp.pack.folder import Pack
+from classif_tp.pack.submission import Submission
+from classif_tp.pages.render import render
+from classif_tp.running.papers import load_papers
 
 COMMENT = "double: 2/2, square: 3/3, essay: 3.5/5"
 

@@ -18,11 +18,11 @@ from tp.making import (
     zipped,
 )
 
-from classif_tp import archive
-from classif_tp.cells import read_cells
 from classif_tp.errors import Refusal
-from classif_tp.intake import collect
-from classif_tp.rebuild import rebuild
+from classif_tp.moodle import archive
+from classif_tp.moodle.intake import collect
+from classif_tp.pack.cells import read_cells
+from classif_tp.running.rebuild import rebuild
 
 GOOD = answered()
 CELLS = read_cells(as_bytes(GOOD))

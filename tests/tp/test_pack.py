@@ -6,7 +6,7 @@ import nbformat
 import pytest
 from tp.making import answered, edit_source, entry, export, grade, tp
 
-from classif_tp.pack import Pack
+from classif_tp.pack.folder import Pack
 
 
 def test_each_pack_is_private_and_has_its_own_secret(pack, tmp_path):

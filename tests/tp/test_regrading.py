@@ -17,8 +17,9 @@ from tp.making import (
     zipped,
 )
 
-from classif_tp import autograde, marks
-from classif_tp.pack import Pack
+from classif_tp.pack import marks
+from classif_tp.pack.folder import Pack
+from classif_tp.running import autograde
 
 ZOE = entry("Zoé D'Été", 1)
 

@@ -11,8 +11,8 @@ import pytest
 from tp.making import entry, export, feedback, grade, tp
 from tp.sample_answers import RIGHT, WRONG
 
-from classif_tp.pack import SAMPLE, Pack
-from classif_tp.source import Source
+from classif_tp.pack.folder import SAMPLE, Pack
+from classif_tp.pack.source import Source
 
 SOURCE = Source.read(SAMPLE)
 MODEL = {cell.id: cell.source for cell in SOURCE.model_answer().cells}

@@ -12,8 +12,8 @@ from pathlib import Path
 import pytest
 from tp.making import DOUBLE, answered, entry, export, needs_sandbox, tp, zipped
 
-from classif_tp.pack import SAMPLE
-from classif_tp.sandbox import package_folder
+from classif_tp.pack.folder import SAMPLE
+from classif_tp.running.sandbox import package_folder
 
 PROBE = """
 import os, socket

@@ -8,13 +8,13 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from classif_tp.errors import Refusal
-from classif_tp.pack import Pack
-from classif_tp.pages import number, render
-from classif_tp.papers import Paper, load_papers
-from classif_tp.roster import Student, roster
-from classif_tp.source import COLUMNS, Source
-from classif_tp.summary import summary_page
-from classif_tp.worksheet import read_worksheet
+from classif_tp.moodle.roster import Student, roster
+from classif_tp.moodle.worksheet import read_worksheet
+from classif_tp.pack.folder import Pack
+from classif_tp.pack.source import COLUMNS, Source
+from classif_tp.pages.render import number, render
+from classif_tp.results.summary import summary_page
+from classif_tp.running.papers import Paper, load_papers
 
 FEEDBACK = "_assignsubmission_file_feedback.html"
 

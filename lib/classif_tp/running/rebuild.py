@@ -7,8 +7,8 @@ from typing import Literal
 from nbformat import NotebookNode
 from nbgrader.utils import is_grade, is_solution
 
-from classif_tp.cells import Cell
-from classif_tp.source import Source, grade_id
+from classif_tp.pack.cells import Cell
+from classif_tp.pack.source import Source, grade_id
 
 
 @dataclass(frozen=True)

@@ -9,12 +9,12 @@ from typing import Any
 
 from tornado import httpserver, netutil, web
 
-from classif_tp import marks
 from classif_tp.errors import Refusal
-from classif_tp.pack import Pack
-from classif_tp.pages import POLICY, number, render
-from classif_tp.papers import load_papers
-from classif_tp.submission import Submission
+from classif_tp.pack import marks
+from classif_tp.pack.folder import Pack
+from classif_tp.pack.submission import Submission
+from classif_tp.pages.render import POLICY, number, render
+from classif_tp.running.papers import load_papers
 
 SCRIPT = Path(__file__).with_name("templates") / "marking.js"
 

@@ -10,8 +10,8 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from classif_tp.cells import valid_text
 from classif_tp.errors import Refusal
+from classif_tp.pack.cells import valid_text
 
 MAX_ENTRIES = 10_000
 MAX_UNPACKED = 1000 * 10**6

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 
 from classif_tp.errors import Refusal
-from classif_tp.papers import Paper
-from classif_tp.worksheet import Row
+from classif_tp.moodle.worksheet import Row
+from classif_tp.running.papers import Paper
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,11 @@ import ast
 import time
 from dataclasses import dataclass, field
 
-from classif_tp.kernel import START_SECONDS, Kernel, Stopped
-from classif_tp.outputs import Outputs
-from classif_tp.pack import Pack
-from classif_tp.rebuild import Block
-from classif_tp.sandbox import Sandbox
+from classif_tp.pack.folder import Pack
+from classif_tp.running.kernel import START_SECONDS, Kernel, Stopped
+from classif_tp.running.outputs import Outputs
+from classif_tp.running.rebuild import Block
+from classif_tp.running.sandbox import Sandbox
 
 NOTEBOOK_SECONDS = 600
 MAX_OUTPUT = 10_000_000

@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import Any, Self
 
 from classif_tp.errors import Refusal
-from classif_tp.source import Source
+from classif_tp.pack.source import Source
 
 FORMAT = 1
-SAMPLE = Path(__file__).with_name("sample.ipynb")
+SAMPLE = Path(__file__).parents[1] / "sample.ipynb"
 
 
 @dataclass(frozen=True)

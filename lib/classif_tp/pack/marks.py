@@ -9,8 +9,8 @@ from sqlalchemy import URL
 from sqlalchemy.exc import DatabaseError
 
 from classif_tp.errors import Refusal
-from classif_tp.pack import Pack
-from classif_tp.source import Question
+from classif_tp.pack.folder import Pack
+from classif_tp.pack.source import Question
 
 # The gradebook files marks by assignment and by notebook; a pack has one of each.
 TP = "tp"

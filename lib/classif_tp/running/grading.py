@@ -8,16 +8,17 @@ import nbformat
 from joblib import cpu_count
 from tqdm import tqdm
 
-from classif_tp import autograde, marks, runs
-from classif_tp.autograde import Step
-from classif_tp.cells import read_cells
 from classif_tp.errors import Refusal
-from classif_tp.intake import collect
-from classif_tp.pack import Pack
-from classif_tp.rebuild import rebuild
-from classif_tp.sandbox import Sandbox
-from classif_tp.source import Question
-from classif_tp.submission import Submission
+from classif_tp.moodle.intake import collect
+from classif_tp.pack import marks
+from classif_tp.pack.cells import read_cells
+from classif_tp.pack.folder import Pack
+from classif_tp.pack.source import Question
+from classif_tp.pack.submission import Submission
+from classif_tp.running import autograde, runs
+from classif_tp.running.autograde import Step
+from classif_tp.running.rebuild import rebuild
+from classif_tp.running.sandbox import Sandbox
 
 # Each kernel may take 2 GB.
 MAX_KERNELS = 4

@@ -4,13 +4,14 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 
-from classif_tp import marks, runs
-from classif_tp.autograde import Result, plan
-from classif_tp.marks import Mark
-from classif_tp.pack import Pack
-from classif_tp.rebuild import Block, rebuild
-from classif_tp.source import Question
-from classif_tp.submission import Submission
+from classif_tp.pack import marks
+from classif_tp.pack.folder import Pack
+from classif_tp.pack.marks import Mark
+from classif_tp.pack.source import Question
+from classif_tp.pack.submission import Submission
+from classif_tp.running import runs
+from classif_tp.running.autograde import Result, plan
+from classif_tp.running.rebuild import Block, rebuild
 
 STUDENT_NUMBER = "student-number"
 

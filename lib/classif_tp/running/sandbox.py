@@ -33,7 +33,7 @@ class Sandbox:
             self._mounts += ["--ro-bind-try", str(path), str(path)]
         # The library alone, since a checkout holds the solutions beside it.
         self._mounts += ["--ro-bind", str(package_folder("classif")), "/book/classif"]
-        ours = [Path(__file__).parent, *(site / "classif_tp" for site in sites)]
+        ours = [Path(__file__).parents[1], *(site / "classif_tp" for site in sites)]
         for secret in {path.resolve() for path in private + ours if path.exists()}:
             self._mounts += _masks(secret, shown)
         self.python_path = ":".join(["/book", *map(str, sites)])

@@ -9,12 +9,12 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-from classif_tp.archive import DAMAGE, Entry, folder_entries, zip_entries
-from classif_tp.cells import Cell, read_cells
 from classif_tp.errors import Refusal
-from classif_tp.rebuild import attempts
-from classif_tp.source import Source
-from classif_tp.submission import Submission
+from classif_tp.moodle.archive import DAMAGE, Entry, folder_entries, zip_entries
+from classif_tp.pack.cells import Cell, read_cells
+from classif_tp.pack.source import Source
+from classif_tp.pack.submission import Submission
+from classif_tp.running.rebuild import attempts
 
 MOODLE = re.compile(r"(.*?)_([0-9]{1,18})_assignsubmission_[a-z]+_?(.*)", re.DOTALL)
 # Browsers add a second suffix to a notebook that they download.

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 from xml.etree import ElementTree
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
 from markupsafe import Markup
@@ -14,7 +14,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from classif_tp.cells import valid_text
+from classif_tp.pack.cells import valid_text
 
 # A second line of defence: no page may load anything, or run a script of its own.
 POLICY = (
@@ -23,7 +23,7 @@ POLICY = (
 
 
 def render(template: str, **values: Any) -> str:
-    """One of the pages in templates/."""
+    """A page from the templates/ of any stage."""
     return valid_text(_templates.get_template(template).render(**values))
 
 
@@ -64,7 +64,12 @@ _parser.use(
     dollarmath_plugin, renderer=_formula, double_inline=True, allow_labels=False
 )
 _templates = Environment(
-    loader=PackageLoader("classif_tp"),
+    loader=ChoiceLoader(
+        [
+            PackageLoader(f"classif_tp.{stage}")
+            for stage in ("pages", "marking", "results")
+        ]
+    ),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,

@@ -3,9 +3,9 @@
 from dataclasses import asdict
 from pathlib import Path
 
-from classif_tp.autograde import Result, Step
 from classif_tp.errors import Refusal
-from classif_tp.pack import Pack, digest, read_json, write_json
+from classif_tp.pack.folder import Pack, digest, read_json, write_json
+from classif_tp.running.autograde import Result, Step
 
 
 def save(

@@ -15,8 +15,8 @@ from typing import Any
 from jupyter_client.blocking.client import BlockingKernelClient
 from jupyter_client.connect import write_connection_file
 
-from classif_tp.outputs import Outputs
-from classif_tp.sandbox import DISK, Sandbox, package_folder
+from classif_tp.running.outputs import Outputs
+from classif_tp.running.sandbox import DISK, Sandbox, package_folder
 
 MEMORY = 2 * 2**30
 START_SECONDS = 120

@@ -10,10 +10,10 @@ from typing import Any
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from classif_tp.pages import render
-from classif_tp.papers import Paper, sharing_a_number
-from classif_tp.roster import Student
-from classif_tp.source import Question, Source
+from classif_tp.moodle.roster import Student
+from classif_tp.pack.source import Question, Source
+from classif_tp.pages.render import render
+from classif_tp.running.papers import Paper, sharing_a_number
 
 TESTED, WRITTEN = "#3b6ea5", "#d9a441"
 

@@ -3,9 +3,9 @@
 from dataclasses import asdict, dataclass
 from typing import Self
 
-from classif_tp.cells import Cell
 from classif_tp.errors import Refusal
-from classif_tp.pack import Pack, digest, read_json, write_json
+from classif_tp.pack.cells import Cell
+from classif_tp.pack.folder import Pack, digest, read_json, write_json
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""The marking server, its pages and its script."""

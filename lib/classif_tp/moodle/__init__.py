@@ -1,0 +1,1 @@
+"""Moodle's zip and worksheet, and who is who in them."""

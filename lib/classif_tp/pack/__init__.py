@@ -1,0 +1,1 @@
+"""What a pack stores: the source, the submissions and the marks."""

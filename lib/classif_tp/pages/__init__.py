@@ -1,0 +1,1 @@
+"""What the marking pages and the exported ones share."""

@@ -1,0 +1,1 @@
+"""The grades, the feedback and the class summary."""

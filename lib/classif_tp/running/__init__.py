@@ -1,0 +1,1 @@
+"""Rebuild each notebook, run it in the sandbox, and judge it."""
