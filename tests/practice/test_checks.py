@@ -38,7 +38,7 @@ X = np.array([3.0, 1.0, 4.0, 1.5, 9.0, 2.0])
         ("x", "return x * 0 / 0", "NaN"),
         ("x", "return 'x'", "Expected numbers"),
         ("x", "y = x; return ...", "still a `...`"),
-        ("x[0], x", "return x[0]", "Expected 2 results"),
+        ("x[0], x", "return x[0]", "Expected 2 values in a tuple, not 3"),
         ("x[0], x", "return x[0], -x", "Result 2 of 2"),
     ],
 )
@@ -54,6 +54,14 @@ def test_other_faults_are_not_blamed_on_r(wrong):
     question = Function(lambda x: x, [(X,)], {}, hint="Think again.")
     said = question.judge(student(f"return {wrong}"))[1]
     assert said.endswith("is not the right one.\nThink again.")
+
+
+def test_the_likeliest_first_tries_of_sheet_1_get_a_hint():
+    questions = Checker(1).questions
+    said = questions["standardise"].judge(lambda X: (X - X.mean()) / X.std())[1]
+    assert "`axis=0`" in said and "`ddof=1`" in said
+    assert "shape of `y_train` alone" in questions["compared_shape"].judge((200,))[1]
+    assert "in a tuple, not 200." in questions["compared_shape"].judge(200)[1]
 
 
 def test_an_error_is_shown_with_its_line():

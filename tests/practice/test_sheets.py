@@ -7,7 +7,7 @@ import matplotlib.pyplot as plt
 import nbformat
 import pytest
 
-from classif.practice import Checker
+from classif.practice import Checker, Property
 from tools.sheets import SOLUTIONS, make_sheet, sections, without_solutions
 
 # A sheet that has lost its solution is listed too, and fails.
@@ -72,6 +72,16 @@ def test_every_check_rejects_its_mistakes(name):
         ):
             status, said = question.judge(mistake)
             assert status == "wrong" and said and hint in said, (label, hint, said)
+
+
+def test_every_check_has_a_hint_for_an_unforeseen_mistake(name):
+    questions = Checker(int(name[:2])).questions
+    hintless = [
+        label
+        for label, question in questions.items()
+        if not isinstance(question, Property) and not question.hint
+    ]
+    assert hintless == []
 
 
 def test_six_exercises_of_three_kinds_fill_the_class(name):

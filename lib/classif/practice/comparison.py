@@ -51,7 +51,7 @@ def _difference_of_parts(
     if isinstance(answer, np.ndarray) and answer.ndim:
         answer = list(answer)
     if not isinstance(answer, tuple | list) or len(answer) != len(expected):
-        return f"Expected {len(expected)} results, separated by commas."
+        return f"Expected {len(expected)} values in a tuple, not {describe(answer)}."
     for i, (part, due) in enumerate(zip(answer, expected, strict=True), start=1):
         if fault := difference(part, due, atol):
             return f"Result {i} of {len(expected)}. {fault}"

@@ -40,6 +40,8 @@ CHECKS = {
                 (X - X.mean()) / X.std(ddof=1)
             ),
         },
+        hint="Each column has its own mean and deviation: give both `axis=0`. R's "
+        "`sd` divides by n − 1: give `std` `ddof=1`.",
     ),
     "nearest_row": Function(
         lambda X, x: ((X - x) ** 2).sum(axis=1).argmin(),
@@ -53,7 +55,10 @@ CHECKS = {
     ),
     "compared_shape": Value(
         (200, 200),
-        mistakes={"That is the shape of `fitted` alone.": (200, 1)},
+        mistakes={
+            "That is the shape of `fitted` alone.": (200, 1),
+            "That is the shape of `y_train` alone, and `fitted` is a column.": (200,),
+        },
         hint="Try it on a column of three numbers and a vector of three.",
     ),
     "line_error": Function(
@@ -88,5 +93,6 @@ CHECKS = {
         lambda X: np.hstack([X, X**2]),
         cases=[(X[:, :1],) for X, _ in SAMPLES],
         mistakes={"Keep x as the first column.": lambda X: X**2},
+        hint="`np.column_stack` puts columns side by side.",
     ),
 }

@@ -35,6 +35,7 @@ CHECKS = {
             "Weight each row by its class's probability.": [1 / 7, 1 / 2, 6 / 7],
             "Divide by the probability of each result.": [0.02, 0.06, 0.12],
         },
+        hint="By Bayes' formula, η is P(ill and this result) over P(this result).",
     ),
     "least_risk": Value(
         0.16,
@@ -47,6 +48,7 @@ CHECKS = {
             "Round up: one fewer is not quite enough.": 298,
             "That is the approximation 3/m. The exact bound needs fewer.": 300,
         },
+        hint="Write the chance of seeing no error in m patients, and take logarithms.",
     ),
     "gaussian_bayes_risk": Function(
         gaussian_risk,
@@ -57,6 +59,8 @@ CHECKS = {
                 d, p, np.log(p / (1 - p)) / d
             ),
         },
+        hint="Find where η = ½, then add the two errors, each weighted by its "
+        "class's probability.",
     ),
     "eta_table": Property(
         fault_in_table, mistakes=[[[0, 0], [1, 1]], [[0.5, 0.5], [0.5, 0.5]], [0, 1]]
@@ -69,5 +73,6 @@ CHECKS = {
                 eta, 1 / 2 - p
             ),
         },
+        hint="The better of the two labels is wrong with probability min(η, 1 − η).",
     ),
 }

@@ -45,6 +45,7 @@ CHECKS = {
                 np.log(2 * N / delta) / (2 * t**2)
             ),
         },
+        hint="Multiply Hoeffding's two-sided bound by N, set it to δ, and solve for n.",
     ),
     "chance_of_luck": Function(
         lambda errors, n, N: 1 - binom.sf(errors, n, 1 / 2) ** N,

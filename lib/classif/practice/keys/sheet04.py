@@ -78,6 +78,7 @@ CHECKS = {
             "That is a lower bound, but not the best one.": lambda r: r / 2,
             "Take the root that lies below ½.": lambda r: (1 + np.sqrt(1 - 2 * r)) / 2,
         },
+        hint="Solve r = 2R(1 − R) for R.",
     ),
     "left_out_error": Value(
         1.0,
@@ -102,6 +103,8 @@ CHECKS = {
                 condense(X, y)
             ),
         },
+        hint="At each pass, classify every row by its nearest prototype, and add "
+        "only the first row that is wrong.",
     ),
     "admirers": Property(
         fault_in_admirers,

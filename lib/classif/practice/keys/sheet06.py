@@ -56,6 +56,8 @@ CHECKS = {
                 log_odds_ratio(counts[::-1])
             ),
         },
+        hint="The slope is a difference of two log-odds; its variance has one term "
+        "for each of the four counts.",
     ),
     "mean_loss": Function(
         lambda scores, y: np.logaddexp(0, (1 - 2 * y) * scores).mean(),
@@ -98,6 +100,8 @@ CHECKS = {
                 lambda eta, share, prior: eta * prior / share
             ),
         },
+        hint="Work on the log-odds: only the intercept differs between the study and"
+        " the population.",
     ),
     "sandwich_errors": Function(
         sandwich_errors,

@@ -106,6 +106,8 @@ CHECKS = {
                 lambda *given: input_gradient(*given, mended="transpose")
             ),
         },
+        hint="Go back one layer at a time. The derivative of tanh is 1 − tanh², "
+        "taken at that layer's own input.",
     ),
     "left_out_residuals": Function(
         left_out_residuals,
@@ -118,5 +120,6 @@ CHECKS = {
                 G + rho, y, 0
             ),
         },
+        hint="Invert G + ρI once. You need its product with y, and its diagonal.",
     ),
 }

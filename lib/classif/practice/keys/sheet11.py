@@ -66,6 +66,8 @@ CHECKS = {
             ),
             "It is the odds that are multiplied by s.": lambda q, s: s * q,
         },
+        hint="Write the odds among the kept rows in terms of η and s, then solve for"
+        " η.",
     ),
     "her_threshold": Value(
         1 / 172,
@@ -108,6 +110,7 @@ CHECKS = {
                 eta, r - 1e-12
             ),
         },
+        hint="Answering costs 1 − max η in each row, and passing costs r.",
     ),
     "lee_excess": Function(
         lambda eta, f: lee_risk(eta, f) - eta.shape[1] * (1 - eta.max(axis=1)),

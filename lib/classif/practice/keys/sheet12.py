@@ -96,6 +96,7 @@ CHECKS = {
                 lambda gaps, ratio: corrected_error(gaps, 0)
             ),
         },
+        hint="Multiply the variance of the gaps by 1/S + m/n before you take the root.",
     ),
     "safe_cut": Function(
         safe_cut,
