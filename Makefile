@@ -10,7 +10,7 @@ export OPENBLAS_NUM_THREADS := 1
 
 .PHONY: book test lint refresh lab pdf bench
 
-# --all, because Sphinx does not know that a page depends on the library.
+# --all, because Sphinx does not know that the sample TP depends on the library.
 book: $(READY)
 	$(BIN)/jupyter-book build --all --warningiserror --nitpick --keep-going .
 

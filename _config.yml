@@ -5,11 +5,10 @@ only_build_toc_files: true
 exclude_patterns: [_build, .venv, ".*_cache", "**.ipynb_checkpoints", scratch, build, README.md]
 
 execute:
-  # `{eval}` in the prose needs the kernel to be alive while the page is read.
-  execute_notebooks: inline
-  # Sheets have no outputs, and solutions show the stored ones, which nbval checks.
-  # The sample TP is stored without outputs, so it runs here.
-  exclude_patterns: ["exercises/*", "exercises/solutions/*"]
+  # Pages show their stored outputs, which nbval checks.
+  # The sample TP is stored without outputs, so it alone runs here.
+  execute_notebooks: force
+  exclude_patterns: ["chapters/*", "exercises/*", "exercises/solutions/*", "exercises/exams/*"]
   timeout: 300
   stderr_output: warn
 
@@ -31,17 +30,17 @@ sphinx:
     - sphinx_proof
     - sphinx-mathjax-offline
   local_extensions:
-    sphinx_book: tools
+    book: tools
   recursive_update: true
   config:
     language: en
-    nb_eval_name_regex: ".*"
     nb_execution_raise_on_error: true
     nb_execution_show_tb: true
     nb_merge_streams: true
     nb_render_markdown_format: myst
     myst_heading_anchors: 3
     bibtex_default_style: plain
+    bibtex_reference_style: author_year
     default_role: literal
     autodoc_default_options: {members: true}
     autodoc_member_order: bysource

@@ -17,8 +17,10 @@ from joblib import Parallel, delayed
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
+from book.quotes import add_printers
+
 ROOT = Path(__file__).resolve().parents[1]
-STORED = ("chapters/*.ipynb", "exercises/solutions/*.ipynb")
+STORED = ("chapters/*.ipynb", "exercises/solutions/*.ipynb", "exercises/exams/*.ipynb")
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
@@ -44,6 +46,7 @@ def refresh(source: Path) -> Path:
     if source.suffix == ".md":
         target = ROOT / source.relative_to(ROOT / "scratch").with_suffix(".ipynb")
     notebook = jupytext.read(source, fmt="md:myst" if source != target else None)
+    add_printers(notebook)
     target.parent.mkdir(parents=True, exist_ok=True)
     NotebookClient(
         notebook,
