@@ -8,6 +8,7 @@ from classif.beyond import (
     OneVsRest,
     Thresholded,
 )
+from classif.calibration import Calibrated, Conformal
 from classif.erm import ERM
 from classif.foundations import KNN, HistogramRule, LeastSquares, knn_error_path
 from classif.margins import (
@@ -39,6 +40,8 @@ __all__ = [
     "AdaBoost",
     "Bagging",
     "BernoulliNaiveBayes",
+    "Calibrated",
+    "Conformal",
     "DecisionTree",
     "ERM",
     "GaussianMixture",

@@ -4,6 +4,7 @@ from importlib.resources import files
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from sklearn.utils import Bunch
 
 
@@ -36,3 +37,17 @@ def load_mnist(*, return_X_y: bool = False) -> Any:
     `DESCR`, or `(data, target)` with `return_X_y`. The rows are sorted by digit.
     """
     return _load("mnist", return_X_y)
+
+
+def load_credit(*, return_X_y: bool = False) -> Any:
+    """4,454 consumer loans, as a data frame with text columns and missing values.
+
+    The label is the column `Status`, "good" or "bad". With `return_X_y`, returns the
+    13 other columns, and a series that is 1 for a bad loan. The table is the file
+    `credit.csv` of this package, and `credit.md` describes its columns.
+    """
+    with (files("classif.datasets") / "credit.csv").open("rb") as file:
+        table = pd.read_csv(file)
+    if return_X_y:
+        return table.drop(columns="Status"), (table["Status"] == "bad").astype(int)
+    return table
