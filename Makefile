@@ -27,8 +27,11 @@ refresh: $(READY)
 	$(BIN)/python tools/sheets.py
 	$(BIN)/python tools/readme_figure.py
 
+# tools/jupyter turns off nbgrader, whose Validate button passes a blank TP.
 lab: $(READY)
-	$(BIN)/jupyter lab --LabApp.default_url=/lab/tree/chapters
+	$(BIN)/jupyter-book build --quiet .
+	$(BIN)/python tools/lab.py _build/html/notebooks notebooks
+	JUPYTER_CONFIG_PATH="$(CURDIR)/tools/jupyter" $(BIN)/jupyter lab notebooks
 
 pdf: $(READY)
 	$(BIN)/jupyter-book build --all --warningiserror --builder pdflatex .
@@ -37,6 +40,7 @@ bench: $(READY)
 	$(BIN)/python -m benchmarks
 
 $(READY): requirements.txt constraints.txt pyproject.toml
+	@$(PYTHON) tools/check_python.py
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet -r requirements.txt -c constraints.txt -e ".[tp,dev]"
 	touch $@

@@ -1,8 +1,8 @@
-title: Supervised Classification
+# The course's title, teacher and addresses are in course.toml.
 author: The authors of classif
 copyright: "2026"
 only_build_toc_files: true
-exclude_patterns: [_build, .venv, ".*_cache", "**.ipynb_checkpoints", scratch, build, README.md]
+exclude_patterns: [_build, .venv, ".*_cache", "**.ipynb_checkpoints", scratch, build, notebooks, README.md]
 
 execute:
   # Pages show their stored outputs, which nbval checks.
@@ -56,7 +56,6 @@ sphinx:
       # The prose refers to the figure above it, so figures do not float.
       figure_align: H
       preamble: \usepackage{book}
-      printindex: ""
       tableofcontents: \renewcommand{\contentsname}{Contents}\sphinxtableofcontents
       sphinxsetup: hmargin=2.4cm, verbatimhintsturnover=false, verbatimwithframe=false, VerbatimColor={gray}{0.96}
     html_static_path: [_static]

@@ -1,6 +1,9 @@
 format: jb-book
 root: chapters/index
 parts:
+  - caption: Before the first class
+    chapters:
+      - file: chapters/getting-started
   - caption: Foundations
     numbered: 2
     chapters:
@@ -33,6 +36,7 @@ parts:
       - file: chapters/glossary
       - file: chapters/library
       - file: chapters/references
+      - file: genindex
   - caption: Exercises
     chapters:
       - file: exercises/index

@@ -4,11 +4,18 @@ from typing import Any
 
 MODULES = (
     "settings",
+    "holding_back",
     "quotes",
     "slide_marks",
+    "slides",
     "pages",
+    "citations",
+    "glossary",
+    "search",
     "library_reference",
     "pdf",
+    "student_folder",
+    "buttons",
 )
 
 
