@@ -1,0 +1,86 @@
+"""Every slide, opened from a lone file with no network."""
+
+import re
+import shutil
+from pathlib import Path
+
+import nbformat
+import pytest
+
+ROOT = Path(__file__).parents[2]
+CHAPTERS = sorted(path.stem for path in ROOT.glob("chapters/[0-9]*.ipynb"))
+FAULTS = (Path(__file__).parent / "slide_faults.js").read_text(encoding="utf-8")
+MAIN_LINE = ".slides > section > section:first-child"
+
+
+@pytest.fixture
+def project(site, browser, tmp_path):
+    context = browser.new_context(viewport={"width": 1280, "height": 720}, offline=True)
+    page, faults = context.new_page(), []
+    page.set_default_timeout(120_000)
+    page.on("pageerror", lambda error: faults.append(str(error)))
+    page.on("requestfailed", lambda request: faults.append(request.url[:100]))
+
+    def open_deck(chapter, query=""):
+        copy = shutil.copy(ROOT / f"_build/html/slides/{chapter}.html", tmp_path)
+        page.goto(Path(copy).as_uri() + query)
+        page.wait_for_function("Reveal.isReady()")
+        return page
+
+    yield open_deck
+    context.close()
+    assert faults == []
+
+
+@pytest.mark.parametrize("chapter", CHAPTERS)
+def test_every_slide_fits_and_can_be_read_from_the_back(project, chapter):
+    page = project(chapter)
+    assert page.evaluate(FAULTS) == []
+
+    cells = nbformat.read(ROOT / f"chapters/{chapter}.ipynb", 4).cells
+    text = "\n".join(cell.source for cell in cells)
+    boxes = page.locator(":is(.statement, .example):not(.continued) h2 .caption-number")
+    assert boxes.count() == len(re.findall(r"^:::+\{prf:(?!proof)", text, re.M))
+    figures = sum("figure" in cell.metadata.get("mystnb", {}) for cell in cells)
+    assert page.locator(".slides figure").count() == figures
+    assert page.locator(f"{MAIN_LINE}.proof").count() == 0
+    assert page.locator(f"{MAIN_LINE}.summary").count() >= 1
+
+
+def test_a_slide_that_overflows_or_is_too_small_is_noticed(project):
+    page = project("02-risk")
+    paragraphs = page.locator(".statement .body > p:first-child")
+    paragraphs.nth(0).evaluate("p => p.append(' word'.repeat(400))")
+    paragraphs.nth(1).evaluate("p => p.style.fontSize = '16px'")
+    assert [fault.split(": ")[-1] for fault in page.evaluate(FAULTS)] == [
+        "overflows",
+        "text of 16 px",
+    ]
+
+
+def test_a_proof_is_a_key_below_its_statement_and_the_prose_is_in_the_notes(project):
+    page = project("08-svm")
+    current = page.locator("section.present:not(.stack) h2")
+    for _ in range(30):
+        if "Novikoff" not in current.inner_text():
+            page.keyboard.press("ArrowRight")
+    number = re.match(r"Theorem 8\.\d+", current.inner_text())[0]
+    page.keyboard.press("ArrowDown")
+    assert current.inner_text().strip() == f"Proof of {number}"
+    notes = " ".join(page.locator(".notes").all_text_contents())
+    assert len(notes.split()) > 1000 and "\\" not in notes
+
+
+def test_a_deck_prints_one_slide_to_a_page(project):
+    count = project("02-risk").evaluate("Reveal.getTotalSlides()")
+    page = project("02-risk", "?print-pdf")
+    page.wait_for_selector(".pdf-page")
+    pdf = page.pdf(prefer_css_page_size=True)
+    assert len(re.findall(rb"/Type\s*/Page\b", pdf)) == count
+
+
+def test_a_chapter_links_to_its_deck_and_hides_what_is_for_slides_only(visit):
+    page = visit("chapters/08-svm.html")
+    assert page.locator("article .slide, article .slide-title").count() == 0
+    page.get_by_role("link", name="Slides", exact=True).click()
+    page.wait_for_url("**/slides/08-svm.html*")

@@ -1,0 +1,93 @@
+// Fit the slides with the fonts of the machine that shows them, then start reveal.js.
+const SIZES = [38, 35, 32, 30, 28], LAST_RESORT = [26, 24];
+
+const bodyOf = (slide) => slide.querySelector(".body");
+
+function fits(slide) {
+  const body = bodyOf(slide);
+  return body.scrollHeight <= body.clientHeight + 1 && body.scrollWidth <= body.clientWidth + 1;
+}
+
+const fitsAtOneOf = (slide, sizes) =>
+  sizes.some((size) => ((bodyOf(slide).style.fontSize = `${size}px`), fits(slide)));
+
+// The places at which a slide may break: between blocks, items of a list or rows.
+function pieces(slide) {
+  return [...bodyOf(slide).children].flatMap((block) => {
+    const long = block.offsetHeight > 0.6 * bodyOf(slide).clientHeight;
+    const parts = block.querySelectorAll(":scope:is(ul, ol) > li, tbody > tr");
+    return long && parts.length ? [...parts] : [block];
+  });
+}
+
+// A formula stays with the words that lead to it, and with those that end its sentence.
+const isBound = (piece) => piece.matches("div.math") || /^\s*[a-z]/.test(piece.matches("p") ? piece.textContent : "");
+
+// Move what overflows to a new slide, and return that slide.
+function cut(slide) {
+  const parts = pieces(slide), limit = bodyOf(slide).getBoundingClientRect().bottom;
+  const over = parts.findIndex((part) => part.getBoundingClientRect().bottom > limit - 8);
+  if (parts.length < 2 || over < 0) return null;
+  const free = parts.findLastIndex((part, i) => i <= over && !isBound(part));
+  const before = parts.findLastIndex((part, i) => i <= over && !part.matches("div.math"));
+  const at = [free, before, over, 1].find((i) => i > 0);
+  for (const list of slide.querySelectorAll("ol")) {
+    [...list.children].forEach((item, i) => (item.value ||= list.start + i));
+  }
+  const rest = slide.cloneNode(true);
+  slide.after(rest);
+  pieces(rest).slice(0, at).forEach((part) => part.remove());
+  parts.slice(at).forEach((part) => part.remove());
+  for (const half of [slide, rest]) {
+    half.querySelectorAll(".body > :is(ul, ol):not(:has(li)), .body > :has(tbody):not(:has(td))").forEach((empty) => empty.remove());
+  }
+  rest.classList.add("continued");
+  return rest;
+}
+
+function paginate(slide) {
+  if (fitsAtOneOf(slide, SIZES)) return;
+  const rest = cut(slide);
+  fitsAtOneOf(slide, [...SIZES.slice(2), ...LAST_RESORT]);
+  if (rest) paginate(rest);
+}
+
+// A short slide sits a little above the middle.
+function settle(slide) {
+  const body = bodyOf(slide), last = body.lastElementChild;
+  const spare = body.getBoundingClientRect().bottom - last.getBoundingClientRect().bottom;
+  if (spare > 80 && !slide.matches(".title")) body.style.paddingTop = `${0.3 * spare}px`;
+}
+
+// Each slide of the main line heads a column, with its proofs and further reading below.
+function stack(slides) {
+  const deck = document.querySelector(".slides");
+  let column;
+  for (const slide of slides) {
+    if (!slide.dataset.below) column = deck.appendChild(document.createElement("section"));
+    column.append(slide);
+    const below = new Set([...column.children].map((each) => each.dataset.below).filter(Boolean));
+    column.querySelector("footer").textContent = [...below].map((why) => `↓ ${why}`).join("  ");
+    if (slide.dataset.below) slide.querySelector("footer").textContent = slide.dataset.below;
+  }
+}
+
+addEventListener("load", async () => {
+  await MathJax.startup.promise;
+  const draft = document.getElementById("draft");
+  [...draft.children].forEach(paginate);
+  [...draft.children].forEach(settle);
+  for (const answer of draft.querySelectorAll(".answer")) {
+    answer.classList.add("fragment");
+    answer.dataset.fragmentIndex = 0;
+  }
+  stack([...draft.children]);
+  draft.remove();
+  // A slider that has been dragged gives the arrow keys back to the deck.
+  addEventListener("pointerup", (event) => event.target.matches("input") && event.target.blur());
+  Reveal.initialize({
+    width: 1280, height: 720, margin: 0, center: false, hash: true, transition: "none",
+    slideNumber: "h.v", controls: false, scrollActivationWidth: null,
+    pdfSeparateFragments: false, pdfMaxPagesPerSlide: 1, plugins: [RevealNotes],
+  });
+});
