@@ -28,6 +28,24 @@ BARE_IMAGES = """() => [...document.querySelectorAll('article.bd-article img')]
     || !i.closest('figure')?.querySelector('figcaption'))
   .map(i => i.alt)"""
 
+CUT_FORMULAS = """() => [...document.querySelectorAll('article .math')].filter(box => {
+  const formula = box.querySelector('mjx-math').getBoundingClientRect();
+  const number = box.querySelector('.eqno')?.getBoundingClientRect();
+  const room = (box.matches('div') ? box : box.closest('p, dt, div, h1, h2, h3'))
+    .getBoundingClientRect();
+  return formula.right > room.right + 1 || formula.left < room.left - 1
+    || (number && number.bottom > formula.top + 4 && number.left < formula.right);
+}).map(box => box.textContent.slice(0, 80))"""
+# Type of 9.5 points, in a figure of 120 dots to the inch, must show at 10 px.
+SMALL_FIGURES = """() => [...document.querySelectorAll('article figure img')]
+  .filter(i => i.width && 9.5 / 72 * 120 * i.width / i.naturalWidth < 10)
+  .map(i => i.alt)"""
+SILENT_SCROLLING = """() => [...document.querySelectorAll('article div')]
+  .filter(box => box.matches(':has(> table, > img, > a > img)'))
+  .filter(box => box.scrollWidth > box.clientWidth + 1
+    && !box.previousElementSibling?.matches('.scroll-hint:not([hidden])'))
+  .map(box => box.outerHTML.slice(0, 200))"""
+
 
 def serious_findings(page, **options):
     context = {"include": ["article.bd-article"], "exclude": ["mjx-container"]}
@@ -57,6 +75,24 @@ def test_page(visit, address):
 
     page.evaluate("window.dispatchEvent(new Event('resize'))")
     page.wait_for_timeout(500)  # The theme marks what scrolls, after a pause.
+    assert page.evaluate(CUT_FORMULAS) == []
+    assert page.evaluate(SMALL_FIGURES) == []
+    assert page.evaluate(SILENT_SCROLLING) == []
     assert serious_findings(page) == []
     page.evaluate("document.documentElement.dataset.theme = 'dark'")
     assert serious_findings(page, runOnly=["color-contrast"]) == []
+
+
+@pytest.mark.parametrize("drawer", ["primary", "secondary"])
+def test_a_drawer_closes_after_a_tap(visit, drawer):
+    page = visit("chapters/02-risk.html")
+    page.locator(f".{drawer}-toggle:visible").click()
+    page.locator("dialog[open] a[href^='#']:visible").last.click()
+    assert page.locator("dialog[open]").count() == 0
+
+
+def test_the_front_page_opens_with_a_figure_and_three_ways_in(visit):
+    page = visit("chapters/index.html")
+    assert page.locator("article figure img").first.bounding_box()["y"] < 300
+    titles = page.locator(".ways-in .sd-card-title").all_inner_texts()
+    assert [title.strip() for title in titles] == ["Read", "Run", "Teach"]

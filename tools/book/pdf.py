@@ -11,7 +11,9 @@ def prepare_pdf(app: Sphinx, book: nodes.document, _: str) -> None:
     """Letter the appendices; drop folded code, and the blank line in empty cells."""
     if app.builder.format != "latex":
         return
-    for page in book.findall(addnodes.start_of_file):
+    for page in list(book.findall(addnodes.start_of_file)):
+        if page["docname"] == "genindex":  # LaTeX prints the index at the end.
+            page.parent.remove(page)
         if page["docname"] == FIRST_APPENDIX:
             page.insert(0, nodes.raw("", r"\appendix", format="latex"))
     for box in list(book.findall(nodes.container)):

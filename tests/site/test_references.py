@@ -1,0 +1,149 @@
+"""Every reference can be followed, and every term can be found."""
+
+import re
+from functools import cache
+from pathlib import Path
+from urllib.parse import unquote, urlencode, urlsplit
+
+import pytest
+from bs4 import BeautifulSoup, SoupStrainer
+
+from book import glossary
+
+ROOT = Path(__file__).parents[2]
+SITE = ROOT / "_build" / "html"
+TERMS = glossary.read_terms(ROOT)
+
+
+@cache
+def article(path):
+    text = path.read_text(encoding="utf-8")
+    return BeautifulSoup(text, "html.parser", parse_only=SoupStrainer("article"))
+
+
+@cache
+def anchors(path):
+    return set(re.findall(r' id="([^"]+)"', path.read_text(encoding="utf-8")))
+
+
+def lands_on(address):
+    """The labels of the place that an address opens."""
+    parts = urlsplit(address)
+    target = article(SITE / parts.path).find(id=parts.fragment)
+    return {
+        parts.fragment,
+        *(span["id"] for span in target.select(":scope > span[id]")),
+    }
+
+
+def test_no_link_in_a_page_is_dead(site):
+    pages = [*SITE.glob("chapters/*.html"), *SITE.glob("exercises/**/*.html")]
+    dead, precise = [], 0
+    for page in [*pages, SITE / "genindex.html"]:
+        for link in article(page).select("a[href]"):
+            parts = urlsplit(link["href"])
+            if parts.scheme:
+                continue
+            target = (page.parent / unquote(parts.path or page.name)).resolve()
+            precise += bool(parts.path and parts.fragment)
+            if not target.exists() or (
+                parts.fragment and unquote(parts.fragment) not in anchors(target)
+            ):
+                dead.append((page.name, link["href"]))
+    assert dead == [] and precise > 500
+
+
+def test_a_citation_opens_its_entry_which_leads_back(visit):
+    page = visit("chapters/08-svm.html")
+    sentence = page.locator(
+        "article span[id]", has_text="Cortes and Vapnik (1995)"
+    ).first
+    sentence.locator("a").first.click()
+    page.wait_for_url("**/references.html#*")
+    entry = page.locator(".reference-entry:target")
+    assert "Support-vector networks" in entry.inner_text()
+    entry.get_by_role("link", name="chapter 8").click()
+    page.wait_for_url("**/08-svm.html#*")
+    assert "Cortes and Vapnik" in page.locator(":target").inner_text()
+
+
+def test_every_entry_is_cited_somewhere(site):
+    entries = article(SITE / "chapters/references.html").select(".reference-entry")
+    assert len(entries) > 40
+    assert [entry.text for entry in entries if "Cited in" not in entry.text] == []
+
+
+def test_a_reference_shows_its_statement_on_focus(visit):
+    page = visit("chapters/03-consistency.html")
+    page.locator("article a[href='02-risk.html#thm-plug-in']").first.dispatch_event(
+        "focus"
+    )
+    page.locator("#preview mjx-container").first.wait_for()
+    assert re.match(r"Theorem 2\.\d", page.locator("#preview").inner_text())
+    page.keyboard.press("Escape")
+    page.locator("#preview").wait_for(state="hidden")
+
+
+def test_every_term_points_at_a_passage_and_is_in_the_index(site):
+    entries = article(SITE / "chapters/glossary.html").select("dt")
+    assert [entry.get("id") for entry in entries] == [term.anchor for term in TERMS]
+    listed = {
+        glossary.fold(item.a.text): {a["href"].split("#")[1] for a in item.select("a")}
+        for item in article(SITE / "genindex.html").select("td > ul > li:has(> a)")
+    }
+    for term in TERMS:
+        assert term.label in listed[glossary.fold(term.english[0])], term.heading
+
+
+def test_every_term_is_found_in_each_language_with_or_without_accents(visit):
+    page = visit("search.html")
+    first_two = """async words => Promise.all((await hitsFor(british(words))).slice(0, 2)
+        .map(async hit => (await hit.data()).meta.url))"""
+    lost = []
+    for term in TERMS:
+        names = [*term.english, *term.translations]
+        for words in {*names, *map(glossary.fold, names)}:
+            hits = [lands_on(address) for address in page.evaluate(first_two, words)]
+            if not any({term.label, term.anchor} & labels for labels in hits):
+                lost.append(words)
+    assert lost == []
+
+
+@pytest.mark.parametrize(
+    ("words", "page_name", "title"),
+    [
+        ("AUC", "11-imbalanced-multiclass", "Definition 11."),
+        ("Fisher consistency", "10-surrogate-losses", "Definition 10."),
+        ("plug-in", "02-risk", "lug-in"),
+        ("elagage", "07-trees", "runing"),
+        ("validation croisee", "04-neighbours", "Definition 4."),
+        ("neighbors", "0[14]-", "eighbours"),
+        ("Hoeffding", "03-consistency", "Hoeffding"),
+    ],
+)
+def test_the_first_hit_is_the_passage_and_opens_in_view(visit, words, page_name, title):
+    page = visit("search.html?" + urlencode({"q": words}))
+    first = page.locator("#passages a").first
+    assert title in first.inner_text()
+    assert "\\" not in page.locator("#passages").inner_text()
+    first.click()
+    page.wait_for_url(re.compile(f"chapters/{page_name}"))
+    page.evaluate("async () => { await MathJax.startup.promise }")
+    page.wait_for_function(
+        """() => { const top = document.getElementById(location.hash.slice(1))
+            .getBoundingClientRect().top; return top > -5 && top < 300 }"""
+    )
+
+
+def test_a_search_that_finds_nothing_says_so_and_keeps_the_words_as_text(visit):
+    page = visit("search.html?" + urlencode({"q": '"<b>xylophone</b>"'}))
+    page.get_by_text('Nothing found for “"<b>xylophone</b>"”.').wait_for()
+    assert page.locator("#passages li, #search-status b").count() == 0
+
+
+def test_the_search_still_works_from_a_file(site, browser):
+    page = browser.new_page()
+    page.goto((SITE / "search.html").as_uri() + "?q=Hoeffding")
+    link = page.locator("#search-results a[href*='chapters/03-consistency']").first
+    assert "Hoeffding" in link.inner_text(timeout=120_000)
+    page.close()

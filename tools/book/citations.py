@@ -1,0 +1,58 @@
+"""The list of references: each entry says where it is cited."""
+
+from typing import Any
+
+from docutils import nodes
+from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
+from sphinx.transforms.post_transforms import SphinxPostTransform
+from sphinx.util.nodes import make_refnode
+
+
+class Entries(SphinxPostTransform):
+    """Turn citations into paragraphs, which LaTeX leaves in place and unlabelled."""
+
+    default_priority = 6  # Just after sphinxcontrib-bibtex has made them.
+
+    def run(self, **_: object) -> None:
+        keys = {entry.citation_id: entry.key for entry in self.cite.citations}
+        for citation in list(self.document.findall(nodes.citation)):
+            name, page = citation["ids"][0], citation["docname"]
+            entry = nodes.paragraph(ids=[name], classes=["reference-entry"])
+            anchor = rf"\hypertarget{{cite.{page}:{name}}}{{}}"
+            entry += [nodes.raw("", anchor, format="latex"), *citation[1].children]
+            for i, link in enumerate(self.links(keys[name], page)):
+                entry += [nodes.Text(", " if i else " Cited in "), link]
+            if isinstance(entry[-1], nodes.reference):
+                entry += nodes.Text(".")
+            citation.parent.replace(citation, entry)
+
+    @property
+    def cite(self) -> Any:
+        return self.env.get_domain("cite")
+
+    def links(self, key: str, here: str) -> list[nodes.reference]:
+        """A link to the first citation of `key` in each page."""
+        first: dict[str, str] = {}
+        for place in self.cite.citation_refs:
+            if place.docname != here and key in {cited.key for cited in place.targets}:
+                first.setdefault(place.docname, place.citation_ref_id)
+        return [
+            make_refnode(self.app.builder, here, page, first[page], self.name(page))
+            for page in sorted(first)
+        ]
+
+    def name(self, page: str) -> nodes.Text:
+        number = self.env.toc_secnumbers.get(page, {}).get("")
+        title = self.env.titles[page].astext().partition(":")[0]
+        return nodes.Text(f"chapter {number[0]}" if number else title)
+
+
+def rewrite_list(app: Sphinx, env: BuildEnvironment) -> list[str]:
+    """Any page may have changed what it cites."""
+    return [key.docname for key in env.get_domain("cite").bibliographies]  # type: ignore[attr-defined]
+
+
+def setup(app: Sphinx) -> None:
+    app.add_post_transform(Entries)
+    app.connect("env-updated", rewrite_list)
