@@ -8,11 +8,11 @@ function showTarget() {
   target?.scrollIntoView({ behavior: "instant" });
 }
 
-// A figure that a phone would shrink past reading keeps two thirds of its size, and scrolls.
+// On a phone, a figure of several panels keeps two thirds of its size, and scrolls.
 function letWideFiguresScroll() {
   for (const figure of document.querySelectorAll("article figure")) {
     const images = [...figure.querySelectorAll("img")];
-    if (!images.length) continue;
+    if (!images.some((image) => image.naturalWidth > 760)) continue;
     const frame = Object.assign(document.createElement("div"), { className: "wide-figure" });
     frame.style.setProperty("--legible", `${0.64 * images[0].naturalWidth}px`);
     (images[0].closest("a") ?? images[0]).before(frame);

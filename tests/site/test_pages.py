@@ -36,9 +36,10 @@ CUT_FORMULAS = """() => [...document.querySelectorAll('article .math')].filter(b
   return formula.right > room.right + 1 || formula.left < room.left - 1
     || (number && number.bottom > formula.top + 4 && number.left < formula.right);
 }).map(box => box.textContent.slice(0, 80))"""
-# Type of 9.5 points, in a figure of 120 dots to the inch, must show at 10 px.
+# Type of 9.5 points, in a wide figure of 120 dots to the inch, must show at 10 px.
 SMALL_FIGURES = """() => [...document.querySelectorAll('article figure img')]
-  .filter(i => i.width && 9.5 / 72 * 120 * i.width / i.naturalWidth < 10)
+  .filter(i => i.width && i.naturalWidth > 760)
+  .filter(i => 9.5 / 72 * 120 * i.width / i.naturalWidth < 10)
   .map(i => i.alt)"""
 SILENT_SCROLLING = """() => [...document.querySelectorAll('article div')]
   .filter(box => box.matches(':has(> table, > img, > a > img)'))

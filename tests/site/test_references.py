@@ -97,8 +97,8 @@ def test_every_term_points_at_a_passage_and_is_in_the_index(site):
 
 def test_every_term_is_found_in_each_language_with_or_without_accents(visit):
     page = visit("search.html")
-    first_two = """async words => Promise.all((await hitsFor(british(words))).slice(0, 2)
-        .map(async hit => (await hit.data()).meta.url))"""
+    first_two = """async words => Promise.all((await hitsFor(british(words)))
+        .slice(0, 2).map(async hit => (await hit.data()).meta.url))"""
     lost = []
     for term in TERMS:
         names = [*term.english, *term.translations]

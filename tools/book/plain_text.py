@@ -21,7 +21,14 @@ SYNONYMS = {
     r"\\(begin|end)\{(aligned|split|gathered|cases)\}|\\\\(\[\w+\])?|&": " ",
 }
 DELIMITED = re.compile(r"\\[(\[](.*)\\[)\]]", re.S)
-SILENT = {"headerlink", "viewcode-link", "classif-slider", "eqno", "pace"}
+SILENT = {
+    "headerlink",
+    "chapter-links",
+    "viewcode-link",
+    "classif-slider",
+    "eqno",
+    "pace",
+}
 BLOCKS = {"p", "div", "li", "td", "th", "dt", "dd", "pre", "h1", "h2", "h3", "h4"}
 
 
