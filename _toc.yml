@@ -28,6 +28,11 @@ parts:
     chapters:
       - file: chapters/11-imbalanced-multiclass
       - file: chapters/12-case-studies
+  - caption: Going further
+    numbered: 2
+    chapters:
+      - file: chapters/15-generalisation
+      - file: chapters/16-rates
   - caption: Appendices
     chapters:
       - file: chapters/notation
