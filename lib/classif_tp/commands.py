@@ -1,6 +1,7 @@
-"""The five commands. Each imports what it needs, so that `tp --help` is quick."""
+"""The commands. Each imports what it needs, so that `tp --help` is quick."""
 
 from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
@@ -53,8 +54,9 @@ def release(
 def grade(
     root: PackPath,
     submissions: Annotated[
-        Path, Argument(exists=True, help="Moodle's zip, or a folder of notebooks.")
-    ],
+        Path | None,
+        Argument(exists=True, help="Moodle's zip, or a folder of notebooks, to add."),
+    ] = None,
     timeout: Annotated[
         int, Option(min=1, metavar="SECONDS", help="The time allowed to each cell.")
     ] = 30,
@@ -63,30 +65,75 @@ def grade(
     ] = False,
 ) -> None:
     """Run the tests on every notebook that is new or whose tests have changed."""
+    from classif_tp.moodle.filing import take_in
     from classif_tp.pack.folder import Pack
-    from classif_tp.running.grading import run_all, take_in
-    from classif_tp.running.papers import load_papers
+    from classif_tp.results.papers import load_papers
+    from classif_tp.running.grading import run_all
     from classif_tp.running.sandbox import Sandbox
+    from classif_tp.running.session import STOPPED
 
     pack = Pack.open(root)
-    sandbox = None if no_sandbox else Sandbox([root, submissions])
-    _say(take_in(pack, submissions))
+    sandbox = None if no_sandbox else Sandbox([root, submissions or root])
+    if submissions:
+        _say(take_in(pack, submissions))
     failures = run_all(pack, sandbox, timeout)
     papers = load_papers(pack)
     for paper in papers:
-        one = paper.submission
         notes = [] if paper.status == "graded" else [f"{paper.status}.", *paper.doubts]
-        notes += {r.hint: None for _, r in paper.cells if r.error == "Stopped"}
-        _say([f"{one.name} ({one.participant}): {' '.join(notes)}"] if notes else [])
+        notes += {r.hint: None for _, r in paper.cells if r.error == STOPPED}
+        _say([f"{paper.submission}: {' '.join(notes)}"] if notes else [])
     _say([*failures, _tally([paper.status for paper in papers])])
     print(f"Mark the written answers with `tp review {root}`.")
     raise typer.Exit(1 if failures else 0)
 
 
 @app.command()
+def papers(
+    root: PackPath,
+    key: Annotated[
+        str | None, Argument(help="A paper's key, which starts its line in the list.")
+    ] = None,
+    use: Annotated[
+        int | None, Option(metavar="VERSION", help="Make this version count.")
+    ] = None,
+    withdraw: Annotated[
+        bool, Option("--withdraw", help="Let no version count. Nothing is deleted.")
+    ] = False,
+    team: Annotated[
+        str | None,
+        Option(metavar="NAME", help="Give it to this group of the worksheet."),
+    ] = None,
+) -> None:
+    """List the versions of each paper, or choose which one counts, and for whom."""
+    from classif_tp.errors import Refusal
+    from classif_tp.pack import submissions
+    from classif_tp.pack.folder import Pack
+
+    if (use is not None) + withdraw + (team is not None) > (key is not None):
+        raise Refusal("Give a paper's key, and one of --use, --withdraw and --team.")
+    with Pack.open(root).transaction(write=True) as db:
+        for one in submissions.load(db, key):
+            if use is not None and use not in one.versions:
+                raise Refusal(f"{one} has no version {use}.")
+            if use or withdraw:
+                submissions.choose(db, one.key, use)
+            if team is not None:
+                submissions.set_team(db, one.key, team.strip())
+        listed = submissions.load(db, key)
+    if key and not listed:
+        raise Refusal(f"No paper has the key {key}. See `tp papers {root}`.")
+    _say(line for one in listed for line in one.describe())
+    if use:
+        print(f"Run it with `tp grade {root}`.")
+
+
+@app.command()
 def review(
     root: PackPath,
-    port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 0,
+    port: Annotated[
+        int,
+        Option(min=0, max=65535, help="0 takes the last one used, or any free port."),
+    ] = 0,
     browser: Annotated[bool, Option(help="Open the page in a browser.")] = True,
 ) -> None:
     """Mark the written answers in a browser, on this computer only."""
@@ -113,22 +160,19 @@ def export(
     from classif_tp.pack.folder import Pack
     from classif_tp.results.export import export
 
-    students = export(Pack.open(root), out, worksheet)
+    students, notes = export(Pack.open(root), out, worksheet)
     _say([f"Wrote {out}: {_tally([student.status for student in students])}"])
-    if waiting := sum(s.paper is not None and s.paper.grade is None for s in students):
+    if waiting := sum(s.paper is not None and s.grade is None for s in students):
         print(f"No grade yet for {waiting}: finish with `tp review {root}`.")
-    if worksheet:
-        strays = [student for student in students if not student.row]
-        _say([f"{s.name} ({s.participant}) is not in the worksheet." for s in strays])
-    elif (out / "worksheet.csv").exists():
-        print(f"{out / 'worksheet.csv'} was not updated: that needs --worksheet.")
+    _say(notes)
 
 
 def _tally(statuses: list[str]) -> str:
-    return ", ".join(f"{n} {status}" for status, n in Counter(statuses).items()) + "."
+    counts = [f"{n} {status}" for status, n in Counter(statuses).items()]
+    return f"{', '.join(counts) or 'No submission'}."
 
 
-def _say(lines: list[str]) -> None:
+def _say(lines: Iterable[str]) -> None:
     """A file's name may hold codes that a terminal would obey."""
     for line in lines:
-        print("".join(letter if letter.isprintable() else " " for letter in line))
+        print("".join(c if c.isprintable() else " " for c in line), flush=True)

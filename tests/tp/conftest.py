@@ -1,4 +1,5 @@
 import shutil
+from copy import deepcopy
 
 import pytest
 
@@ -7,12 +8,30 @@ pytest.register_assert_rewrite("tp.making")
 
 from tp.making import answered, entry, grade, tiny_pack  # noqa: E402
 
+from classif_tp.running import autograde, sandbox  # noqa: E402
+
+RUNS = {}
 SCRIPT = "<script>window.ran = true</script><img src=x onerror='window.ran = true'>"
 
 
 @pytest.fixture
 def pack(tmp_path):
     return tiny_pack(tmp_path)
+
+
+@pytest.fixture
+def quick(monkeypatch):
+    """For tests that are not about running: the same code runs once, for real."""
+    real = autograde.run
+
+    def run(plan, sandbox, timeout):
+        code = str([(step.block, step.hidden) for step in plan.steps])
+        if code not in RUNS:
+            RUNS[code] = real(plan, sandbox, timeout)
+        return deepcopy(RUNS[code])
+
+    monkeypatch.setattr(autograde, "run", run)
+    monkeypatch.setattr(sandbox.Sandbox, "_try", lambda self: None)
 
 
 @pytest.fixture(scope="session")

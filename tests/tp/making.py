@@ -2,8 +2,12 @@
 
 import csv
 import io
+import itertools
 import json
+import multiprocessing
+import os
 import sys
+import threading
 import zipfile
 from contextlib import redirect_stdout
 from copy import deepcopy
@@ -15,6 +19,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from classif_tp.cli import main
 from classif_tp.errors import Refusal
+from classif_tp.pack import marks, submissions
+from classif_tp.pack.folder import Pack
 from classif_tp.pack.source import Source
 from classif_tp.running.sandbox import Sandbox
 
@@ -26,6 +32,7 @@ except Refusal as refusal:
 needs_sandbox = pytest.mark.skipif(bool(NO_SANDBOX), reason=NO_SANDBOX)
 FLAGS = ["--no-sandbox"] if NO_SANDBOX else []
 
+DISK_CALLS = ("replace", "rename", "unlink", "fsync")
 DOUBLE = "def double(x):\n    return 2 * x"
 SQUARE = "def square(x):\n    return x * x"
 ENGLISH = "Identifier,Full name,Status,Grade,Maximum Grade,Feedback comments"
@@ -100,6 +107,14 @@ def stripped(notebook, ids=False):
     return notebook
 
 
+def edited(name, change, **answers):
+    """A notebook in which `change` turns one cell into a list of cells."""
+    notebook = answered(**answers)
+    at = find(notebook, name)
+    notebook.cells[at : at + 1] = change(notebook.cells[at])
+    return notebook
+
+
 def as_bytes(content):
     return content if isinstance(content, bytes) else json.dumps(content).encode()
 
@@ -145,6 +160,48 @@ def export(pack, *options):
     assert code == 0
     with (pack.parent / "out" / "grades.csv").open(encoding="utf-8") as file:
         return {row["participant"]: row for row in csv.DictReader(file)}
+
+
+def mark(pack, key, question, points, **comment):
+    """As from a page that shows the version that counts."""
+    with Pack.open(pack).transaction(write=True) as db:
+        (one,) = submissions.load(db, key)
+        marks.record(db, key, question, one.counting, points=points, **comment)
+
+
+def given(pack, key, question):
+    with Pack.open(pack).transaction() as db:
+        return marks.load(db, key).get(question, marks.Mark())
+
+
+def saved(rows, encoding="utf-8-sig", **dialect):
+    text = io.StringIO()
+    csv.writer(text, **dialect).writerows(rows)
+    return text.getvalue().encode(encoding)
+
+
+def killed(steps, action):
+    """Run `action` in a process that dies at that step to disk; True if it did die."""
+    count = itertools.count(1)
+
+    def watch(frame, event, function):
+        if event != "c_call":
+            return
+        name = function.__qualname__
+        writes = name.startswith("Connection.execute") or name in DISK_CALLS
+        if writes and next(count) == steps:
+            os._exit(9)
+
+    def child():
+        threading.setprofile(watch)
+        sys.setprofile(watch)
+        action()
+
+    process = multiprocessing.get_context("fork").Process(target=child)
+    process.start()
+    process.join()
+    assert process.exitcode in (0, 9)
+    return process.exitcode == 9
 
 
 def feedback(pack, participant):

@@ -6,27 +6,18 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from tp.making import (
     DOUBLE,
-    SQUARE,
     TINY,
     answered,
+    edited,
     entry,
     export,
     feedback,
-    find,
     grade,
     stripped,
     tiny_pack,
 )
 
 from classif_tp.pack.folder import Pack
-
-
-def edited(name, change, **answers):
-    """A notebook in which `change` turns one cell into a list of cells."""
-    notebook = answered(**answers)
-    at = find(notebook, name)
-    notebook.cells[at : at + 1] = change(notebook.cells[at])
-    return notebook
 
 
 def body(code):
@@ -74,7 +65,7 @@ CLASS = {
     ),
     "exhausts memory": (answered("a = []\nwhile True: a.append(bytes(10**8))"), HALF),
     "crashes": (answered("import os\nos._exit(1)"), HALF),
-    "exits": (answered(f"{DOUBLE}\nexit()"), HALF),
+    "exits": (answered(f"{DOUBLE}\nexit()"), FULL),
     "asks for input": (answered(body("return input()")), HALF),
     "prints 50 MB": (answered(f"print('x' * 50_000_000)\n{DOUBLE}"), FULL),
     "fails a hidden test": (answered(WRONG), HALF),
@@ -88,7 +79,7 @@ CLASS = {
         ("needs review", "2", ""),
     ),
     "imports what we lack": (
-        answered(square=f"import my_own_helpers\n{SQUARE}"),
+        answered(square="from my_own_helpers import square"),
         ("needs review", "2", ""),
     ),
     "sends last week's sheet": (
@@ -131,7 +122,6 @@ def test_status_and_points(marked, name):
         ("crashes", "crashed Python"),
         ("prints 50 MB", "truncated"),
         ("adds helpers", "operator"),
-        ("sends two notebooks", "v2.ipynb"),
         ("deletes an answer", "square-answer"),
     ],
 )
@@ -143,6 +133,11 @@ def test_the_teacher_is_told_what_needs_a_look(marked):
     for name, (_, (status, _, _)) in CLASS.items():
         assert (f"({NUMBER[name]}): {status}" in marked[2]) == (status != "graded")
     assert f"loops ({NUMBER['loops']}): The cell was stopped" in marked[2]
+
+
+def test_the_teacher_s_notes_are_not_in_the_feedback(marked):
+    assert "There are also answers in v2.ipynb" in marked[2]
+    assert "v2.ipynb" not in feedback(marked[0], NUMBER["sends two notebooks"])
 
 
 def test_no_feedback_holds_a_test_its_input_a_solution_or_the_secret(marked):

@@ -1,19 +1,18 @@
 import csv
-import io
+import errno
+import itertools
+import os
 import zipfile
 
 import pytest
-from tp.making import ENGLISH, FRENCH, export, feedback, tp
+from tp.making import ENGLISH, FRENCH, export, feedback, mark, saved, tp
 
 from classif_tp.errors import Refusal
 from classif_tp.moodle import worksheet
-from classif_tp.moodle.roster import roster
 from classif_tp.moodle.worksheet import read_worksheet
-from classif_tp.pack import marks
 from classif_tp.pack.folder import Pack
-from classif_tp.pack.submission import Submission
 from classif_tp.pages.render import render
-from classif_tp.running.papers import load_papers
+from classif_tp.results.papers import load_papers
 
 COMMENT = "double: 2/2, square: 3/3, essay: 3.5/5"
 
@@ -29,12 +28,6 @@ def table(french=False):
     ]
 
 
-def saved(rows, encoding="utf-8-sig", **dialect):
-    text = io.StringIO()
-    csv.writer(text, **dialect).writerows(rows)
-    return text.getvalue().encode(encoding)
-
-
 def filled(pack, content):
     (pack.parent / "in.csv").write_bytes(content)
     grades = export(pack, "--worksheet", pack.parent / "in.csv")
@@ -43,8 +36,7 @@ def filled(pack, content):
 
 @pytest.fixture
 def marked(graded):
-    pack = Pack.open(graded)
-    marks.save(pack, "1", pack.source.questions["essay"], marks.Mark(3.5, "Say <why>."))
+    mark(graded, "1", "essay", 3.5, comment="Say <why>.")
     return graded
 
 
@@ -129,20 +121,6 @@ def test_the_worksheet_that_was_given_is_never_overwritten(graded):
     assert "overwrite" in tp("export", graded, "--out", graded, "--worksheet", path)[0]
 
 
-def test_every_member_of_a_team_gets_its_paper(pack, tmp_path):
-    """Team B's number is a participant's too; A's files come once for each member."""
-    for number, name in [("1", "Team A"), ("2", "Team A"), ("5", "Lequipe B")]:
-        Submission(number, name, None, ["A PDF."]).save(Pack.open(pack))
-    groups = ["Team A", "Team A", "L'equipe_B", "L'equipe_B", "Team C"]
-    rows = [[f"Participant {n}", group, "", "20"] for n, group in enumerate(groups, 1)]
-    (path := tmp_path / "in.csv").write_bytes(
-        saved([["Identifier", "Group", "Grade", "Maximum Grade"], *rows])
-    )
-    students = roster(load_papers(Pack.open(pack)), read_worksheet(path)[1])
-    papers = [one.paper and one.paper.submission.participant for one in students]
-    assert papers == ["1", "2", "5", "5", None]
-
-
 def test_a_name_that_looks_like_a_formula_stays_text(marked):
     assert export(marked)["2"]["name"] == "'=1+1 <i>"
     rows = table()
@@ -166,3 +144,45 @@ def test_a_student_s_html_is_text_even_without_the_page_s_policy(graded):
     assert "&lt;script&gt;" in page and "<msup>" in page
     for live in ["<script", "<img src=x", "<i>", 'href="javascript']:
         assert live not in page
+
+
+def test_a_hint_goes_with_the_mark_that_the_teacher_replaced(graded):
+    export(graded)
+    assert "The cell raised NameError." in feedback(graded, 2)
+    mark(graded, "2", "square", 2.5)
+    export(graded)
+    assert "raised NameError" not in feedback(graded, 2)
+
+
+def test_a_mark_is_exported_as_it_was_given(graded):
+    mark(graded, "1", "essay", 0.625)
+    row = export(graded)["1"]
+    assert (row["essay"], row["grade"]) == ("0.625", "5.625")
+
+
+def contents(folder):
+    return {p: p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+@pytest.mark.parametrize("call", ["fsync", "replace"])
+def test_a_failed_export_changes_nothing_wherever_it_fails(marked, monkeypatch, call):
+    filled(marked, saved(table()))
+    out, real = marked.parent / "out", getattr(os, call)
+    (out / "mine.txt").write_text("The teacher's own file.")
+    before = contents(out)
+    mark(marked, "1", "essay", 5)
+    command = ["export", marked, "--out", out, "--worksheet", marked.parent / "in.csv"]
+    for failing in itertools.count():
+        left = itertools.count(failing, -1)
+
+        def full_disk(*arguments, left=left):
+            if next(left) == 0:
+                raise OSError(errno.ENOSPC, "No space left on device")
+            return real(*arguments)
+
+        monkeypatch.setattr(os, call, full_disk)
+        if (message := tp(*command)[0]) == 0:
+            break
+        assert "No space left" in message and contents(out) == before
+    assert failing == 7 and contents(out).keys() == before.keys()
+    assert b"20.00,20.00" in (out / "worksheet.csv").read_bytes()

@@ -2,6 +2,7 @@
 
 import unicodedata
 from copy import deepcopy
+from types import SimpleNamespace
 
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
@@ -11,6 +12,7 @@ from tp.making import (
     TINY,
     answered,
     as_bytes,
+    edited,
     entry,
     find,
     grade,
@@ -19,10 +21,10 @@ from tp.making import (
 )
 
 from classif_tp.errors import Refusal
-from classif_tp.moodle import archive
-from classif_tp.moodle.intake import collect
+from classif_tp.moodle import archive, intake
+from classif_tp.moodle.intake import collect, read
 from classif_tp.pack.cells import read_cells
-from classif_tp.running.rebuild import rebuild
+from classif_tp.running.rebuild import rebuild, section
 
 GOOD = answered()
 CELLS = read_cells(as_bytes(GOOD))
@@ -39,7 +41,15 @@ def gather(request, tmp_path):
             for name, content in files.items():
                 (path / name).parent.mkdir(parents=True, exist_ok=True)
                 (path / name).write_bytes(as_bytes(content))
-        return collect(path, TINY)[0]
+        with collect(path) as (labelled, _):
+            return [
+                SimpleNamespace(
+                    participant=label.number or label.name,
+                    name=label.name or label.number,
+                    **vars(read(entries, TINY, "")[0]),
+                )
+                for label, entries in labelled.items()
+            ]
 
     return gather
 
@@ -143,7 +153,7 @@ def test_no_entry_lands_outside_the_pack(pack, tmp_path):
 def test_a_useless_zip_is_refused(tmp_path, content):
     (tmp_path / "moodle.zip").write_bytes(content)
     with pytest.raises(Refusal, match="not a zip|no submission"):
-        collect(tmp_path / "moodle.zip", TINY)
+        collect(tmp_path / "moodle.zip").__enter__()
 
 
 def work(notebook):
@@ -183,3 +193,24 @@ def test_a_written_answer_keeps_its_sequel_and_its_photograph():
         ("answer", "essay", "![proof](data:image/png;base64,AAAA)"),
         ("own", "essay", "Continued."),
     ]
+
+
+def test_a_submission_is_kept_up_to_a_limit_notebook_first(gather, monkeypatch):
+    monkeypatch.setattr(intake, "MAX_KEPT", 10**4)
+    (one,) = gather({entry("A", 1, "a.mp4"): bytes(9000), entry("A", 1): GOOD})
+    assert one.cells == CELLS
+    kept = [(file.name, bool(file.sha256)) for file in one.files]
+    assert kept == [("tp.ipynb", True), ("a.mp4", False)]
+
+
+@pytest.mark.parametrize("place", ["above", "below", "in the statement"])
+def test_a_written_answer_is_shown_from_beside_its_cell(place):
+    new = new_markdown_cell("Mine.")
+    change = {"above": lambda cell: [new, cell], "below": lambda cell: [cell, new]}
+    notebook = edited("essay", change.get(place, lambda cell: [cell]), essay="")
+    if place == "in the statement":
+        notebook.cells[-2].source += " Mine."
+    blocks = rebuild(TINY, read_cells(as_bytes(notebook)))
+    for name, question in TINY.questions.items():
+        text = "".join(blocks[at].source for at in section(blocks, question))
+        assert ("Mine." in text) == (name == "essay")

@@ -1,10 +1,12 @@
 import json
-import shutil
+import re
 import sys
+import tomllib
+from importlib.metadata import packages_distributions
 
 import nbformat
 import pytest
-from tp.making import answered, edit_source, entry, export, grade, tp
+from tp.making import edit_source, tp
 
 from classif_tp.pack.folder import Pack
 
@@ -12,7 +14,7 @@ from classif_tp.pack.folder import Pack
 def test_each_pack_is_private_and_has_its_own_secret(pack, tmp_path):
     tp("new", tmp_path / "other")
     first, second = Pack.open(pack), Pack.open(tmp_path / "other")
-    assert json.loads((pack / "pack.json").read_text())["format"] == 1
+    assert json.loads((pack / "pack.json").read_text())["format"] == 2
     assert pack.stat().st_mode & 0o077 == 0
     assert len({first.seed("a"), first.seed("b"), second.seed("a")}) == 3
 
@@ -68,7 +70,7 @@ def test_a_faulty_source_is_refused(pack, tmp_path, old, new, cause):
 
 @pytest.mark.parametrize(
     ("settings", "cause"),
-    [('{"format": 2}', "later release"), ("{", "damaged"), ("[]", "damaged")],
+    [('{"format": 3}', "later release"), ("{", "damaged"), ("[]", "damaged")],
 )
 def test_an_unknown_pack_is_refused(pack, settings, cause):
     (pack / "pack.json").write_text(settings)
@@ -81,10 +83,19 @@ def test_a_missing_extra_is_named(monkeypatch):
     assert "pip install '.[tp]'" in tp("--help")[0]
 
 
-def test_a_pack_of_format_1_opens(pytestconfig, tmp_path):
-    """The stored pack is never regenerated: later releases must read it as it is."""
-    stored = pytestconfig.rootpath / "tests" / "tp" / "format-1.zip"
-    shutil.unpack_archive(stored, pack := tmp_path / "pack")
-    assert grade(pack, {entry("Late", 2): answered()})[0] == 0
-    row = export(pack)["1"]
-    assert (row["name"], row["auto_points"], row["grade"]) == ("Zoé", "5", "8.5")
+def test_a_lost_database_is_not_taken_for_an_empty_one(pack):
+    (pack / "pack.db").unlink()
+    assert "pack.db cannot be used" in tp("export", pack, "--out", pack / "out")[0]
+    assert not (pack / "pack.db").exists()
+
+
+def test_every_package_that_is_imported_is_declared(pytestconfig):
+    root = pytestconfig.rootpath
+    project = tomllib.loads((root / "pyproject.toml").read_text())["project"]
+    declared = project["dependencies"] + project["optional-dependencies"]["tp"]
+    code = "\n".join(path.read_text() for path in root.glob("lib/classif_tp/**/*.py"))
+    imports = re.findall(r"^ *(?:from (\w+)\S* import |import (\w+)\S*$)", code, re.M)
+    modules = set(map("".join, imports)) - sys.stdlib_module_names - {"classif_tp"}
+    owners = packages_distributions()
+    needed = {owners[module][0].lower().replace("_", "-") for module in modules}
+    assert needed <= {re.match(r"[\w-]+", line)[0] for line in declared}

@@ -1,6 +1,8 @@
+import shutil
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -12,21 +14,16 @@ from tp.making import (
     entry,
     export,
     function_cells,
+    given,
     grade,
+    mark,
     tp,
     zipped,
 )
 
-from classif_tp.pack import marks
-from classif_tp.pack.folder import Pack
 from classif_tp.running import autograde
 
 ZOE = entry("Zoé D'Été", 1)
-
-
-def mark(root, participant, question, points):
-    pack = Pack.open(root)
-    marks.save(pack, participant, pack.source.questions[question], marks.Mark(points))
 
 
 def runs(pack):
@@ -39,7 +36,10 @@ def test_a_killed_run_resumes(pack, tmp_path):
         zipped({entry("Kim", number): slow for number in range(1, 8)})
     )
     command = [sys.executable, "-m", "classif_tp", "grade", pack, moodle, *FLAGS]
-    with subprocess.Popen(command) as process:
+    # No program of the environment is on PATH, as when `.venv/bin/tp` is typed.
+    with subprocess.Popen(
+        command, env={"PATH": str(Path(shutil.which("bwrap") or "/").parent)}
+    ) as process:
         while not runs(pack) and process.poll() is None:
             time.sleep(0.05)
         process.kill()
@@ -86,7 +86,7 @@ def test_a_mark_is_kept_but_held_back_when_its_answer_changes(graded):
     grade(graded, {ZOE: answered(essay="On second thoughts, no.")})
     row = export(graded)["1"]
     assert (row["status"], row["square"], row["grade"]) == ("needs review", "1", "")
-    assert marks.load(Pack.open(graded))["1", "essay"].points == 4
+    assert given(graded, "1", "essay").points == 4
     mark(graded, "1", "essay", 2)
     assert export(graded)["1"]["grade"] == "5"
 
@@ -116,12 +116,12 @@ def test_a_broken_test_gives_nobody_a_zero(pack):
 def test_our_own_failure_is_no_zero(pack, monkeypatch, fault):
     real = autograde.run
 
-    def run(steps, sandbox, timeout):
-        if "# unlucky" not in str(steps):
-            return real(steps, sandbox, timeout)
+    def run(plan, sandbox, timeout):
+        if "# unlucky" not in str(plan):
+            return real(plan, sandbox, timeout)
         if fault == "kernel":
             raise OSError("the kernel did not start")
-        return [autograde.Result() for _ in steps]
+        return [autograde.Result() for _ in plan.steps]
 
     monkeypatch.setattr(autograde, "run", run)
     files = {ZOE: answered(f"{DOUBLE}  # unlucky"), entry("Kim", 2): answered()}

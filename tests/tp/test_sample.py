@@ -24,12 +24,12 @@ SECRETS = ["a public sample secret", "another", "a third"]
 def test_the_published_pages_are_current(pytestconfig, tmp_path, name, flags):
     tp("new", tmp_path / "pack")
     (tmp_path / "pack" / "pack.json").write_text(
-        json.dumps({"format": 1, "secret": SECRETS[0]})
+        json.dumps({"format": 2, "secret": SECRETS[0]})
     )
     tp("release", tmp_path / "pack", "--out", tmp_path / "new.ipynb", *flags)
     published = pytestconfig.rootpath / "exercises" / "tp" / f"{name}.ipynb"
     assert nbformat.read(published, 4) == nbformat.read(tmp_path / "new.ipynb", 4), (
-        "Write it again, as docs/teaching.md says under 'The public sample'."
+        "Write it again, as docs/tp-questions.md says under 'The public sample'."
     )
 
 
@@ -64,7 +64,11 @@ def test_the_model_earns_all_the_blank_none_and_copied_figures_none(tmp_path, mo
         cell.source = cell.source.replace("20260001", "20260002")
         if re.fullmatch("q[5-8]-answer", cell.id):
             cell.source = figures
-    notebooks = [SOURCE.model_answer(), SOURCE.release, copier, SOURCE.model_answer()]
+    clumsy = SOURCE.model_answer()
+    at = [cell.id for cell in clumsy.cells].index("imports") + 1
+    names = "self_check = True\nsize_check = 0\nmax = 5\nplots = []"
+    clumsy.cells.insert(at, nbformat.v4.new_code_cell(names))
+    notebooks = [SOURCE.model_answer(), SOURCE.release, copier, clumsy]
     files = {entry(f"Kim {n}", n): notebook for n, notebook in enumerate(notebooks, 1)}
     assert grade(pack, files, "--timeout", 120)[0] == 0
 
@@ -95,6 +99,20 @@ def test_the_model_advice_quotes_the_model_s_figures(model):
     advice = MODEL["q11"].partition("| Rubric")[0]
     assert re.findall(r"\d\.\d\d", advice) == [f"{figure:.2f}" for figure in figures]
     assert len(advice.split()) <= 150
+
+
+def test_a_missing_return_is_told_from_a_blank(model, capsys):
+    blank = next(cell for cell in SOURCE.cells if cell.id == "q1-answer").source
+    for body, words in [("", "Not attempted"), ("\n    eta > 0.5", "needs `return`")]:
+        exec(f"{MODEL['imports']}\n{blank}{body}\n{MODEL['q1a']}", {})
+        assert words in capsys.readouterr().out
+
+
+def test_a_space_by_the_student_number_changes_no_data(model, capsys, monkeypatch):
+    monkeypatch.setattr(plt, "show", plt.close)
+    exec(MODEL["data"], names := model | {"student_number": " 20260001 "})
+    assert np.array_equal(names["X_train"], model["X_train"])
+    assert "student number 20260001.\n" in capsys.readouterr().out
 
 
 def failures(model, question, code, secret):

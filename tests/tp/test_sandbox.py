@@ -4,7 +4,6 @@ import os
 import shutil
 import socket
 import subprocess
-import sys
 import sysconfig
 import venv
 from pathlib import Path
@@ -13,6 +12,7 @@ import pytest
 from tp.making import DOUBLE, answered, entry, export, needs_sandbox, tp, zipped
 
 from classif_tp.pack.folder import SAMPLE
+from classif_tp.running import sandbox
 from classif_tp.running.sandbox import package_folder
 
 PROBE = """
@@ -63,7 +63,7 @@ def port():
 def test_files_and_network(graded, tmp_path, port, flags, earned, monkeypatch):
     monkeypatch.setenv("TEACHERS_VARIABLE", "private")
     (tmp_path / "letter.txt").write_text("private")
-    names = ["pack.json", "source.ipynb", "gradebook.db", "submissions/1.json"]
+    names = ["pack.json", "source.ipynb", "pack.db", "runs/1.json"]
     files = [*(graded / name for name in names), tmp_path / "letter.txt", SAMPLE]
     moodle = probe(graded, [*files, tmp_path / "moodle.zip"], port)
     assert tp("grade", graded, moodle, *flags)[0] == 0
@@ -101,8 +101,23 @@ def test_an_installation_shows_no_solution(pack, tmp_path, port, editable):
     assert export(pack)["9"]["double"] == "2"
 
 
-def test_grading_refuses_without_a_sandbox(pack, tmp_path, monkeypatch):
-    monkeypatch.setenv("PATH", str(Path(sys.executable).parent / "nothing"))
+@pytest.mark.parametrize(
+    ("said", "mend"),
+    [
+        (None, "sudo apt install bubblewrap"),
+        ("bwrap: Unknown option --size", "0.7 or later"),
+        ("bwrap: setting up uid map: Permission denied", "apparmor_parser -r"),
+        ("bwrap: loopback: Failed RTM_NEWADDR: Operation not permitted", "userns,"),
+        ("bwrap: No permissions to create new namespace", "user namespaces"),
+    ],
+)
+def test_without_a_sandbox_the_mend_is_named(pack, tmp_path, monkeypatch, said, mend):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(sandbox, "APPARMOR", tmp_path / "no such setting")
+    if said:
+        (tmp_path / "bwrap").write_text(f"#!/bin/sh\necho '{said}' >&2\nexit 1")
+        (tmp_path / "bwrap").chmod(0o700)
     (tmp_path / "moodle.zip").write_bytes(zipped({entry("Kim", 1): answered()}))
-    assert "--no-sandbox" in tp("grade", pack, tmp_path / "moodle.zip")[0]
+    message = tp("grade", pack, tmp_path / "moodle.zip")[0]
+    assert mend in message and "--no-sandbox" not in message
     assert not (pack / "runs").exists()

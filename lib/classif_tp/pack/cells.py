@@ -1,13 +1,16 @@
 """A student's notebook, reduced to the text of its cells."""
 
 import json
+import re
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import quote
 
 from classif_tp.errors import Refusal
 
 MAX_CELLS = 1000
 MAX_TEXT = 10_000_000
+MAX_REPEATS = 3  # Of one pasted image, since each is a copy.
 
 
 @dataclass(frozen=True)
@@ -38,17 +41,23 @@ def valid_text(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-def _cell(cell: dict[str, Any]) -> Cell:
-    metadata = cell.get("metadata") or {}
+def with_images(cell: dict[str, Any]) -> str:
+    """A cell's text, holding its pasted images: a photographed proof is an answer."""
     source = "".join(cell.get("source") or "").replace("\r\n", "\n")
-    # A pasted photograph of a proof is part of the answer.
     for name, formats in (cell.get("attachments") or {}).items():
         for mime, image in list(formats.items())[:1]:
             address = f"data:{mime};base64," + "".join("".join(image).split())
-            source = source.replace(f"(attachment:{name}", f"({address}", 1)
+            spellings = "|".join(map(re.escape, [name, quote(name)]))
+            link = rf"""(?<=[("'<=])attachment:(?:{spellings})(?=[)"'>\s])"""
+            source = address.join(re.split(link, source, maxsplit=MAX_REPEATS))
+    return source
+
+
+def _cell(cell: dict[str, Any]) -> Cell:
+    metadata = cell.get("metadata") or {}
     return Cell(
         kind=str(cell["cell_type"]),
-        source=valid_text(source),
+        source=valid_text(with_images(cell)),
         id=str(cell.get("id") or metadata.get("id", "")),  # Colab moves it there.
         grade_id=str((metadata.get("nbgrader") or {}).get("grade_id", "")),
     )

@@ -1,26 +1,27 @@
 """A pack: the private folder that holds one year's TP, submissions and marks."""
 
-import hashlib
 import hmac
-import json
-import os
 import secrets
 import shutil
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from sqlite3 import Connection
 from typing import Any, Self
 
 from classif_tp.errors import Refusal
+from classif_tp.pack import database, migration
+from classif_tp.pack.files import read_json, write_json
 from classif_tp.pack.source import Source
 
-FORMAT = 1
+FORMAT = 2
 SAMPLE = Path(__file__).parents[1] / "sample.ipynb"
 
 
 @dataclass(frozen=True)
 class Pack:
-    """The files of a pack, which docs/teaching.md describes."""
+    """The files of a pack, which docs/tp-pack.md describes."""
 
     root: Path
     secret: str
@@ -35,30 +36,27 @@ class Pack:
         shutil.copyfile(SAMPLE, root / "source.ipynb")
         # A pack made inside a public repository must not be committed with it.
         (root / ".gitignore").write_text("*\n")
+        database.create(root)
         settings = {"format": FORMAT, "secret": secrets.token_hex(32)}
         write_json(root / "pack.json", settings)
         return cls.open(root)
 
     @classmethod
     def open(cls, root: Path) -> Self:
-        """An existing pack, if this release knows its format."""
-        path = root / "pack.json"
-        if not path.is_file():
-            raise Refusal(f"{root} is not a pack: it has no pack.json. See `tp new`.")
-        match read_json(path):
-            case {"format": int(version)} if version > FORMAT:
-                raise Refusal(
-                    f"{root} has format {version}, and this tp reads up to format "
-                    f"{FORMAT}. Install a later release."
-                )
-            case {"format": 1, "secret": str(secret)} if secret:
-                return cls(root.resolve(), secret)
-        raise Refusal(f"{path} is damaged: it must give a format and a secret.")
+        """An existing pack, upgraded first if its format is an earlier one."""
+        settings = _settings(root)
+        if settings["format"] == 1:
+            migration.from_format_1(root)
+        return cls(root.resolve(), settings["secret"])
 
     @cached_property
     def source(self) -> Source:
         """The teacher's notebook."""
         return Source.read(self.root / "source.ipynb")
+
+    def transaction(self, write: bool = False) -> AbstractContextManager[Connection]:
+        """Access to the submissions and the marks."""
+        return database.transaction(self.root, write)
 
     def seed(self, question: str) -> int:
         """The seed of a question's hidden inputs, which does not reveal the secret."""
@@ -66,22 +64,16 @@ class Pack:
         return int.from_bytes(digest[:8])
 
 
-def digest(value: Any) -> str:
-    """A short fingerprint of anything that JSON can hold."""
-    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:20]
-
-
-def read_json(path: Path) -> Any:
-    """The content of one of the pack's files."""
-    try:
-        return json.loads(path.read_bytes())
-    except ValueError as error:
-        raise Refusal(f"{path} is damaged: {error}.") from None
-
-
-def write_json(path: Path, value: Any) -> None:
-    """Write a file whole or not at all, even if the process is killed."""
-    path.parent.mkdir(exist_ok=True)
-    draft = path.with_suffix(f".{os.getpid()}.part")
-    draft.write_text(json.dumps(value, indent=1))
-    draft.replace(path)
+def _settings(root: Path) -> dict[str, Any]:
+    path = root / "pack.json"
+    if not path.is_file():
+        raise Refusal(f"{root} is not a pack: it has no pack.json. See `tp new`.")
+    match settings := read_json(path):
+        case {"format": int(version)} if version > FORMAT:
+            raise Refusal(
+                f"{root} has format {version}, and this tp reads up to format "
+                f"{FORMAT}. Install a later release."
+            )
+        case {"format": int(version), "secret": str(secret)} if version > 0 and secret:
+            return dict(settings)
+    raise Refusal(f"{path} is damaged: it must give a format and a secret.")

@@ -1,86 +1,63 @@
-"""The teacher's marks and comments, in nbgrader's gradebook."""
+"""The teacher's marks and comments: a log of changes, of which the last one holds."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections import defaultdict
 from dataclasses import dataclass
+from sqlite3 import Connection
+from typing import Any
 
-from nbgrader.api import Comment, Grade, Gradebook, SubmittedNotebook
-from sqlalchemy import URL
-from sqlalchemy.exc import DatabaseError
 
-from classif_tp.errors import Refusal
-from classif_tp.pack.folder import Pack
-from classif_tp.pack.source import Question
+@dataclass(frozen=True)
+class Change:
+    """A new value of "points" or "comment", and the version that the marker saw.
 
-# The gradebook files marks by assignment and by notebook; a pack has one of each.
-TP = "tp"
+    `version` is None for a version that format 1 did not keep.
+    """
+
+    field: str
+    value: Any
+    version: int | None
+    time: str
 
 
 @dataclass(frozen=True)
 class Mark:
-    """`outdated` means that the answer has changed since it was marked."""
+    """All that the teacher has given to one answer, oldest first."""
 
-    points: float | None = None
-    comment: str = ""
-    outdated: bool = False
+    changes: tuple[Change, ...] = ()
 
+    def last(self, field: str) -> Change | None:
+        """The change that holds."""
+        return next((c for c in reversed(self.changes) if c.field == field), None)
 
-def load(pack: Pack) -> dict[tuple[str, str], Mark]:
-    """Every mark, by the student's key and the question's id."""
-    with _gradebook(pack) as book:
-        comments = {
-            (comment.notebook_id, comment.name): comment.manual_comment or ""
-            for comment in book.db.query(Comment)
-        }
-        return {
-            (grade.student.id, grade.name): Mark(
-                grade.manual_score,
-                comments.get((grade.notebook_id, grade.name), ""),
-                grade.needs_manual_grade and grade.manual_score is not None,
-            )
-            for grade in book.db.query(Grade)
-        }
+    @property
+    def points(self) -> float | None:
+        """None if there is no mark, or if it was emptied."""
+        return change.value if (change := self.last("points")) else None
+
+    @property
+    def comment(self) -> str:
+        """The comment for the student."""
+        return change.value if (change := self.last("comment")) else ""
 
 
-def save(pack: Pack, key: str, question: Question, mark: Mark) -> None:
-    """Write one mark. Its question and its student are added on first use."""
-    with _gradebook(pack) as book:
-        book.update_or_create_assignment(TP)
-        book.update_or_create_notebook(TP, TP)
-        graded = book.update_or_create_grade_cell(
-            question.id, TP, TP, max_score=question.points, cell_type="code"
-        )
-        answer = book.update_or_create_solution_cell(question.id, TP, TP)
-        book.update_or_create_student(key)
-        with book.db.no_autoflush:  # Or SQLAlchemy warns of a half-built submission.
-            book.update_or_create_submission(TP, key)
-        notebook = book.find_submission_notebook(TP, TP, key)
-
-        grade = _row(book, Grade, graded.id, notebook)
-        grade.manual_score = mark.points
-        grade.needs_manual_grade = mark.outdated or mark.points is None
-        _row(book, Comment, answer.id, notebook).manual_comment = mark.comment
-        book.db.commit()
+def load(db: Connection, key: str) -> dict[str, Mark]:
+    """A submission's marks, by the question's id."""
+    changes = defaultdict(list)
+    for question, *change in db.execute(
+        "SELECT question, field, value, version, time FROM marks "
+        "WHERE paper = ? ORDER BY id",
+        [key],
+    ):
+        changes[question].append(Change(*change))
+    return {question: Mark(tuple(log)) for question, log in changes.items()}
 
 
-def _row(
-    book: Gradebook,
-    table: type[Grade | Comment],
-    cell: str,
-    notebook: SubmittedNotebook,
-) -> Grade | Comment:
-    """nbgrader makes no row for a question that is added after the submission."""
-    where = {"cell_id": cell, "notebook_id": notebook.id}
-    row = book.db.query(table).filter_by(**where).first() or table(**where)
-    book.db.add(row)
-    return row
-
-
-@contextmanager
-def _gradebook(pack: Pack) -> Iterator[Gradebook]:
-    path = pack.root / "gradebook.db"
-    try:
-        with Gradebook(URL.create("sqlite", database=str(path))) as book:
-            yield book
-    except DatabaseError as error:
-        raise Refusal(f"{path} cannot be used: {error.orig}.") from None
+def record(
+    db: Connection, key: str, question: str, version: int | None, **values: Any
+) -> None:
+    """Log new values of `points`, `comment` or both."""
+    db.executemany(
+        "INSERT INTO marks (paper, question, field, value, version) "
+        "VALUES (?, ?, ?, ?, ?)",
+        [(key, question, field, value, version) for field, value in values.items()],
+    )

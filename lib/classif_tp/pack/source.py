@@ -20,6 +20,7 @@ from nbgrader.preprocessors import (
 from nbgrader.utils import is_grade, is_solution, is_task
 
 from classif_tp.errors import Refusal
+from classif_tp.pack.cells import Cell, with_images
 
 COLUMNS = ["participant", "name", "status", "auto_points", "auto_max", "grade"]
 REGIONS = ["SOLUTION", "HIDDEN TESTS", "MARK SCHEME"]
@@ -56,6 +57,16 @@ class Source:
             _check_markers(cell.source)
         self._notebook = _clean(notebook)
         self.release = self._release()
+        # The release's cells, in the form in which a student's are read.
+        self.cells = [
+            Cell(cell.cell_type, with_images(cell), cell.id, grade_id(cell))
+            for cell in self.release.cells
+        ]
+        self.model_code = [
+            cell.source
+            for cell in self._notebook.cells
+            if is_solution(cell) and cell.cell_type == "code"
+        ]
         self.questions = self._questions()
         self.total = sum(question.points for question in self.questions.values())
         if self.total <= 0:
@@ -104,9 +115,7 @@ class Source:
 
     def _questions(self) -> dict[str, Question]:
         questions, statement, answer = {}, "", ""
-        for cell, released in zip(
-            self._notebook.cells, self.release.cells, strict=True
-        ):
+        for cell, released in zip(self._notebook.cells, self.cells, strict=True):
             name = grade_id(cell)
             answer = name if is_solution(cell) else answer
             if is_task(cell):
@@ -117,7 +126,7 @@ class Source:
                 continue
             if name in COLUMNS:
                 raise ValueError(f"the id {name!r} is taken by a column of grades.csv")
-            rubric = MARKER.sub("", cell.source)
+            rubric = MARKER.sub("", with_images(cell))
             if cell.cell_type == "code":
                 rubric = f"```python\n{rubric.rstrip()}\n```"
             hidden = re.findall(

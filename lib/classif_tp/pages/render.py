@@ -1,6 +1,7 @@
 """Render pages in which whatever a student wrote stays text."""
 
 import html
+import re
 from functools import lru_cache
 from typing import Any
 from xml.etree import ElementTree
@@ -9,6 +10,7 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
 from markupsafe import Markup
+from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
@@ -20,6 +22,7 @@ from classif_tp.pack.cells import valid_text
 POLICY = (
     "default-src 'none'; img-src data:; style-src 'unsafe-inline'; form-action 'none'"
 )
+IMAGE = re.compile(r"""<img\b[^<>]*?\bsrc=["']?(data:image/[^"'\s<>]+)[^<>]*>""", re.I)
 
 
 def render(template: str, **values: Any) -> str:
@@ -28,14 +31,14 @@ def render(template: str, **values: Any) -> str:
 
 
 def number(value: float | None) -> str:
-    """Points, to two decimals at most; nothing for None."""
-    return "" if value is None else f"{round(value, 2):g}"
+    """Points as they were given, less the noise of a sum; nothing for None."""
+    return "" if value is None else f"{value:.6f}".rstrip("0").rstrip(".")
 
 
 def _formula(latex: str, options: dict[str, Any]) -> str:
     """MathML, which browsers draw without a script or a network."""
-    # The converter knows amsmath's environment only by its other name.
-    source = latex.replace("{aligned}", "{align*}")
+    # The converter knows amsmath's environments by one name only.
+    source = re.sub(r"\{(align(ed)?|gather|eqnarray|equation)\*?\}", "{align*}", latex)
     try:
         display = "block" if options["display_mode"] else "inline"
         root = convert_to_element(source, display=display)
@@ -51,7 +54,8 @@ def _formula(latex: str, options: dict[str, Any]) -> str:
 
 @lru_cache(maxsize=256)
 def _markdown(text: str) -> Markup:
-    return Markup(_parser.render(text))
+    # HTML stays text, but an editor writes a pasted image that is resized as a tag.
+    return Markup(_parser.render(IMAGE.sub(r"![](\1)", text)))
 
 
 @lru_cache(maxsize=256)
@@ -63,6 +67,7 @@ _parser = MarkdownIt("commonmark", {"html": False}).enable("table")
 _parser.use(
     dollarmath_plugin, renderer=_formula, double_inline=True, allow_labels=False
 )
+_parser.use(amsmath_plugin, renderer=lambda tex: _formula(tex, {"display_mode": True}))
 _templates = Environment(
     loader=ChoiceLoader(
         [

@@ -2,49 +2,86 @@
 
 import csv
 import html
+import io
 import re
 import zipfile
 from collections.abc import Iterable
 from pathlib import Path
 
 from classif_tp.errors import Refusal
-from classif_tp.moodle.roster import Student, roster
+from classif_tp.moodle import upload
+from classif_tp.moodle.roster import Roster
 from classif_tp.moodle.worksheet import read_worksheet
+from classif_tp.pack import database, submissions
+from classif_tp.pack.files import write_to_disk
 from classif_tp.pack.folder import Pack
 from classif_tp.pack.source import COLUMNS, Source
 from classif_tp.pages.render import number, render
+from classif_tp.results.papers import Paper, load_papers
+from classif_tp.results.publishing import publishing
+from classif_tp.results.students import Student, students_of
 from classif_tp.results.summary import summary_page
-from classif_tp.running.papers import Paper, load_papers
-
-FEEDBACK = "_assignsubmission_file_feedback.html"
 
 
-def export(pack: Pack, out: Path, worksheet: Path | None) -> list[Student]:
-    """Write every file to `out`, after all that can be refused has been checked."""
-    papers = load_papers(pack)
+def export(
+    pack: Pack, out: Path, worksheet: Path | None
+) -> tuple[list[Student], list[str]]:
+    """Write every file to `out`, or none; gives the students, and notes to print."""
+    source, papers = pack.source, load_papers(pack)
     if not papers:
         raise Refusal(f"{pack.root} holds no submission yet. Run `tp grade` first.")
     if worksheet and worksheet.resolve() == (out / "worksheet.csv").resolve():
         raise Refusal(f"The export would overwrite {worksheet}. Choose another --out.")
     header, rows = read_worksheet(worksheet) if worksheet else ([], [])
-    students, source = roster(papers, rows), pack.source
+    roster = Roster([paper.submission for paper in papers], rows)
+    students = students_of(roster, papers)
+    names, by_hand = upload.feedback_names(roster)
+    with pack.transaction(write=True) as db:
+        for key, team in roster.teams.items():
+            submissions.set_team(db, key, team)
+    advice = _fill(students, source) if worksheet else []
 
-    (out / "feedback").mkdir(parents=True, exist_ok=True)
-    grades = [_grades(student, source) for student in students]
-    _write_csv(out / "grades.csv", [[*COLUMNS, *source.questions], *grades], "utf-8")
-    if worksheet:
-        for student in students:
-            if student.row and student.paper and student.paper.grade is not None:
-                share = student.paper.grade / source.total
-                student.row.fill(share, _comment(student.paper))
-        cells = [header, *(row.cells for row in rows)]
-        _write_csv(out / "worksheet.csv", cells, "utf-8-sig")
-    _write_feedback(out, papers, source)
-    _write_page(out / "summary.html", summary_page(source, students, papers))
-    return students
+    earlier = f"feedback/*{upload.FEEDBACK}"
+    with database.lock(pack.root), publishing(out, earlier) as draft:
+        grades = [[*COLUMNS, *source.questions], *(_line(s, source) for s in students)]
+        write_to_disk(draft / "grades.csv", _csv(grades).encode())
+        if worksheet:
+            filled = _csv([header, *(row.cells for row in rows)])
+            write_to_disk(draft / "worksheet.csv", filled.encode("utf-8-sig"))
+        _write_feedback(draft, source, students, names)
+        summary = summary_page(source, students, papers)
+        write_to_disk(draft / "summary.html", summary.encode())
+
+    notes = list(roster.warnings)
+    for one in (student for student in students if worksheet and not student.row):
+        stray = f"{one.name} ({one.participant}) is not in the worksheet."
+        notes.append(f"No mark was given: {one.doubt}" if one.doubt else stray)
+    if worksheet and by_hand:
+        listed = ", ".join(map(str, by_hand))
+        notes.append(
+            f"Moodle cannot deliver the feedback of {listed}: send it by hand."
+        )
+    if not worksheet and (out / "worksheet.csv").exists():
+        notes.append(
+            f"{out / 'worksheet.csv'} was not updated: that needs --worksheet."
+        )
+    return students, notes + advice
 
 
-def _grades(student: Student, source: Source) -> list[str]:
+def _fill(students: list[Student], source: Source) -> list[str]:
+    """Put each complete grade in its row; gives the advice for the upload."""
+    zeros, stale = [], []
+    for student in students:
+        row, paper = student.row, student.paper
+        if row and paper and paper.grade is not None:
+            row.fill(paper.grade / source.total, _comment(paper))
+            zeros += [] if row.get("grade").strip("0.,") else [row]
+        elif row and student.status != "absent" and row.get("grade"):
+            stale.append(row)
+    return upload.advice(zeros, stale)
+
+
+def _line(student: Student, source: Source) -> list[str]:
     most = sum(q.points for q in source.questions.values() if q.automatic)
     points: list[float | None] = [None, most, None, *(None for _ in source.questions)]
     if paper := student.paper:
@@ -63,26 +100,23 @@ def _comment(paper: Paper) -> str:
     )
 
 
-def _write_feedback(out: Path, papers: list[Paper], source: Source) -> None:
-    for earlier in (out / "feedback").glob(f"*{FEEDBACK}"):
-        earlier.unlink()
-    with zipfile.ZipFile(out / "feedback.zip", "w", zipfile.ZIP_DEFLATED) as archive:
-        for paper in papers:
-            # Moodle splits the file's name at underscores, to find the participant.
-            name = re.sub(r"[^\w'-]+|_", " ", paper.submission.name)[:50].strip()
-            file = f"{name or 'Participant'}_{paper.submission.key}{FEEDBACK}"
-            page = render("feedback.html", source=source, paper=paper)
-            _write_page(out / "feedback" / file, page)
-            archive.write(out / "feedback" / file, file)
+def _write_feedback(
+    out: Path, source: Source, students: list[Student], names: dict[str, str]
+) -> None:
+    papers = {s.paper.submission.key: s.paper for s in students if s.paper}
+    zipped = io.BytesIO()
+    with zipfile.ZipFile(zipped, "w", zipfile.ZIP_DEFLATED) as archive:
+        for key, paper in papers.items():
+            page = render("feedback.html", source=source, paper=paper).encode()
+            write_to_disk(out / "feedback" / names[key], page)
+            archive.writestr(names[key], page)
+    write_to_disk(out / "feedback.zip", zipped.getvalue())
 
 
-def _write_page(path: Path, page: str) -> None:
-    path.write_text(page, encoding="utf-8")
-
-
-def _write_csv(path: Path, rows: Iterable[list[str]], encoding: str) -> None:
-    with path.open("w", encoding=encoding, newline="") as file:
-        csv.writer(file).writerows(map(_as_text, row) for row in rows)
+def _csv(rows: Iterable[list[str]]) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_as_text, row) for row in rows)
+    return text.getvalue()
 
 
 def _as_text(cell: str) -> str:

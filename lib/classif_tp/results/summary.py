@@ -10,10 +10,10 @@ from typing import Any
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from classif_tp.moodle.roster import Student
 from classif_tp.pack.source import Question, Source
 from classif_tp.pages.render import render
-from classif_tp.running.papers import Paper, sharing_a_number
+from classif_tp.results.papers import Paper, sharing_a_number
+from classif_tp.results.students import Student
 
 TESTED, WRITTEN = "#3b6ea5", "#d9a441"
 
@@ -42,7 +42,7 @@ def _question(question: Question, papers: list[Paper]) -> dict[str, Any]:
     return {
         "question": question,
         "marked": len(points),
-        "mean": fmean(points) if points else None,
+        "mean": round(fmean(points), 2) if points else None,
         "hints": Counter(score.hint for score in scores if score.hint).most_common(1),
     }
 

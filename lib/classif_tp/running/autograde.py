@@ -1,24 +1,20 @@
 """Run one rebuilt notebook, and decide each of its tests."""
 
 import ast
-import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 
 from classif_tp.pack.folder import Pack
-from classif_tp.running.kernel import START_SECONDS, Kernel, Stopped
+from classif_tp.running.blame import Event, History
+from classif_tp.running.kernel import call
 from classif_tp.running.outputs import Outputs
 from classif_tp.running.rebuild import Block
 from classif_tp.running.sandbox import Sandbox
+from classif_tp.running.session import STOPPED, Fault, OutOfTime, Session
+from classif_tp.running.statements import free_names, split
 
-NOTEBOOK_SECONDS = 600
 MAX_OUTPUT = 10_000_000
-# A hidden test gets a copy of the student's names, so that it cannot change them,
-# less any that hides a built-in: `sum = 0` is no reason to fail.
-HARNESS = """
-import builtins
-names = {name: value for name, value in student.items() if not hasattr(builtins, name)}
-exec(compile(test, "<hidden test>", "exec"), names | {"TP_SEED": seed})
-"""
 
 
 @dataclass(frozen=True)
@@ -29,99 +25,160 @@ class Step:
     hidden: str = ""
     seed: int = 0
 
+    @property
+    def reads(self) -> set[str]:
+        """The names that it takes from the cells above."""
+        return free_names(split(self.block.source) + split(self.hidden))
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The cells to run, and the model's answers, which show what an answer may set."""
+
+    steps: list[Step]
+    model: list[str]
+
 
 @dataclass
 class Result:
-    """What a step showed; whether it passed, or None if it never ran; and why not."""
+    """What a step showed, and whether it passed, or None if it never ran.
+
+    A failure has a `hint` for the student, and a `doubt` for the teacher if it may not
+    be the answer's fault.
+    """
 
     outputs: list[dict[str, str]] = field(default_factory=list)
     passed: bool | None = None
     error: str = ""
     hint: str = ""
+    doubt: str = ""
 
 
-def plan(pack: Pack, blocks: list[Block]) -> list[Step]:
+def plan(pack: Pack, blocks: list[Block]) -> Plan:
     """All that a run depends on: while it is unchanged, the run stays valid."""
-    return [
+    steps = [
         Step(block, pack.source.questions[block.slot].hidden, pack.seed(block.slot))
         if block.role == "test"
         else Step(block)
         for block in blocks
         if block.kind == "code"
     ]
+    return Plan(steps, pack.source.model_code)
 
 
-def run(steps: list[Step], sandbox: Sandbox | None, timeout: float) -> list[Result]:
-    """Run the steps in order. A cell that stops the kernel costs only itself."""
-    results = [Result() for _ in steps]
-    deadline = time.monotonic() + max(NOTEBOOK_SECONDS, 10 * timeout)
-    survivors: list[Step] = []
-    kernel, opening, room = None, True, MAX_OUTPUT
-    try:
-        for step, result in zip(steps, results, strict=True):
-            if time.monotonic() > deadline:
-                break
-            kernel = kernel or _restore(survivors, sandbox, timeout)
-            # The teacher's opening imports are slow, and are not the student's doing.
-            opening = opening and step.block.role != "answer"
-            patient = opening and step.block.role == "given"
-            outputs = Outputs()
-            try:
-                seconds = max(timeout, START_SECONDS) if patient else timeout
-                result.error, result.hint = _attempt(kernel, step, seconds, outputs)
-                survivors.append(step)
-            except Stopped as reason:
-                result.error, result.hint = "Stopped", str(reason)
-                outputs.items.append({"error": str(reason)})
-                kernel.close()
-                kernel = None
-            result.passed = not result.error
-            room -= len(str(outputs.items))
-            result.outputs = outputs.items if room > 0 else [{"text": "[Truncated.]"}]
-    finally:
-        if kernel:
-            kernel.close()
+def run(plan: Plan, sandbox: Sandbox | None, timeout: float) -> list[Result]:
+    """Run the steps in order. A statement that fails costs only itself."""
+    results = [Result() for _ in plan.steps]
+    with closing(Session(sandbox, timeout)) as session, suppress(OutOfTime):
+        _Run(plan, session).fill(results)
+    room = MAX_OUTPUT
+    for result in results:
+        room -= len(str(result.outputs))
+        if room < 0:
+            result.outputs = [{"text": "[Truncated.]"}]
     return results
 
 
-def _restore(survivors: list[Step], sandbox: Sandbox | None, timeout: float) -> Kernel:
-    """A new kernel that has run the cells so far, less those that stopped the last."""
-    kernel = Kernel(sandbox)
-    try:
-        for step in survivors:
-            kernel.run(step.block.source, max(timeout, START_SECONDS), Outputs())
-    except Stopped as reason:
-        kernel.close()
-        raise OSError(f"a cell that had run could not run again. {reason}") from None
-    return kernel
+class _Run:
+    def __init__(self, plan: Plan, session: Session) -> None:
+        self._steps, self._session = plan.steps, session
+        model = [statement for cell in plan.model for statement in split(cell)]
+        self._history = History(
+            frozenset(n for one in model for n in one.binds.difference(one.imports))
+        )
+        teachers = [step.block for step in plan.steps if not step.block.theirs]
+        self._read_by_teacher = {
+            name for cell in teachers for s in split(cell.source) for name in s.reads
+        }
+
+    def fill(self, results: list[Result]) -> None:
+        failed, answer = [], ""
+        for at, step in enumerate(self._steps):
+            answer = step.block.slot if step.block.role == "answer" else answer
+            if step.block.theirs:
+                results[at] = self._theirs(step.block)
+            elif step.block.role == "given":
+                # The opening imports are slow, and are not the student's doing.
+                results[at] = self._given(step.block, patient=not answer)
+            else:
+                results[at] = self._test(step, answer)
+                if results[at].error:
+                    failed.append((at, answer, len(self._history.events)))
+
+        # The student may have run the cells in another order than the page's.
+        history = self._history
+        late = [t for t in failed if history.came_late(self._steps[t[0]].reads, t[2])]
+        for at, _, _ in late:
+            results[at] = Result(results[at].outputs)
+        for at, answer, now in late:
+            for event in history.behind(self._steps[at].reads, now)[0]:
+                if event.fault and event.fault.kind == "NameError":
+                    fault = self._session.run(event.statement.code)
+                    history.add(Event(event.statement, event.block, fault))
+            results[at] = self._test(self._steps[at], answer)
+
+    def _theirs(self, block: Block) -> Result:
+        statements, outputs = split(block.source), Outputs()
+        faults = self._session.run_all(statements, outputs)
+        for statement, fault in zip(statements, faults, strict=True):
+            self._history.add(Event(statement, block, fault))
+        stops = (fault for fault in faults if fault and fault.kind == STOPPED)
+        return _result(outputs, next(stops, None) or next(filter(None, faults), None))
+
+    def _given(self, block: Block, patient: bool) -> Result:
+        statements, outputs = split(block.source), Outputs()
+        with self._teachers_names():
+            fault = self._session.run(block.source, outputs, patient=patient)
+            for statement in statements:
+                self._history.add(Event(statement, block))
+        names = sorted(name for statement in statements for name in statement.binds)
+        self._session.run(call("remember", names))
+        return _result(outputs, fault)
+
+    def _test(self, step: Step, answer: str) -> Result:
+        outputs = Outputs()
+        with self._teachers_names(step.reads):
+            fault = self._session.run(step.block.source, outputs)
+            result = _result(outputs, fault)
+            if step.hidden and not fault:
+                # Its outputs and traceback would show the test, so they are dropped.
+                code = call("test", step.hidden, step.seed)
+                if fault := self._session.run(code, replay=False):
+                    result = Result(
+                        outputs.items, False, fault.kind, _hint(step, fault)
+                    )
+        if fault:
+            result.doubt = self._history.doubt(step.reads, answer, fault)
+        return result
+
+    @contextmanager
+    def _teachers_names(self, also: set[str] | None = None) -> Iterator[None]:
+        """`print = 5` or `np = n * p` must not break a cell of the teacher's."""
+        history = self._history
+        hidden = {name for name in also or () if history.is_given(name)}
+        if names := sorted(history.taken & (self._read_by_teacher | hidden)):
+            self._session.run(call("lend", names))
+        yield
+        if names:
+            self._session.run(call("take_back", sorted(history.taken)))
 
 
-def _attempt(
-    kernel: Kernel, step: Step, seconds: float, outputs: Outputs
-) -> tuple[str, str]:
-    """The type of the step's error and a hint for the student; both empty if none."""
-    if error := kernel.run(step.block.source, seconds, outputs):
-        return error[0][:50], f"The cell raised {error[0][:50]}."
-    if not step.hidden:
-        return "", ""
-    builtins = "__import__('builtins')"
-    code = (
-        f"{builtins}.exec({HARNESS!r}, {{'student': {builtins}.globals(), "
-        f"'test': {step.hidden!r}, 'seed': {step.seed}}})"
-    )
-    # Outputs and tracebacks would show the test or its inputs, so they are dropped.
-    if not (error := kernel.run(code, seconds, Outputs())):
-        return "", ""
-    kind, message = error[0][:50], error[1]
-    if kind != "AssertionError":
-        return kind, f"Testing your answer raised {kind}."
-    return kind, message if message in _hints(step.hidden) else "A hidden test failed."
+def _result(outputs: Outputs, fault: Fault | None) -> Result:
+    if not fault:
+        return Result(outputs.items, True)
+    hint = fault.message if fault.kind == STOPPED else f"The cell raised {fault.kind}."
+    return Result(outputs.items, False, fault.kind, hint)
 
 
-def _hints(test: str) -> set[object]:
-    """The messages of a test's `assert` statements, where they are plain strings."""
-    return {
+def _hint(step: Step, fault: Fault) -> str:
+    """Only an `assert` with a plain string is quoted: any other may show the inputs."""
+    if fault.kind == STOPPED:
+        return fault.message
+    if fault.kind != "AssertionError":
+        return f"Testing your answer raised {fault.kind}."
+    plain = {
         node.msg.value
-        for node in ast.walk(ast.parse(test))
+        for node in ast.walk(ast.parse(step.hidden))
         if isinstance(node, ast.Assert) and isinstance(node.msg, ast.Constant)
     }
+    return fault.message if fault.message in plain else "A hidden test failed."

@@ -21,16 +21,23 @@ from classif_tp.running.sandbox import DISK, Sandbox, package_folder
 MEMORY = 2 * 2**30
 START_SECONDS = 120
 DRAIN_SECONDS = 15
-LIMITS = f"""
-import resource, sys
-if sys.platform == "linux":
-    resource.setrlimit(resource.RLIMIT_AS, ({MEMORY}, {MEMORY}))
-resource.setrlimit(resource.RLIMIT_FSIZE, ({DISK}, {DISK}))
+INSIDE = Path(__file__).with_name("inside.py").read_text(encoding="utf-8")
+# The sandbox hides this package, so the kernel gets that module as text.
+START = f"""
+import sys, types
+module = sys.modules["_tp"] = types.ModuleType("_tp")
+exec({INSIDE!r}, vars(module))
+module.start({MEMORY}, {DISK})
 """
 
 
 class Stopped(Exception):
     """A cell left the kernel unusable; the message is for the student."""
+
+
+def call(function: str, *arguments: object) -> str:
+    """The code that calls a function of inside.py."""
+    return f"__import__('_tp').{function}(*{arguments!r})"
 
 
 class Kernel:
@@ -69,7 +76,7 @@ class Kernel:
             self._client.start_channels(stdin=False, hb=False, control=False)
             stack.callback(self._client.stop_channels)
             try:
-                self.run(f"exec({LIMITS!r}, {{}})", START_SECONDS, Outputs())
+                self.run(f"exec({START!r}, {{}})", START_SECONDS, Outputs())
             except Stopped:
                 log.seek(0)
                 said = log.read().decode(errors="replace")[-500:]
@@ -82,13 +89,20 @@ class Kernel:
         """Run a cell, and give the type and the message of its error, if it has one."""
         request = self._client.execute(code, allow_stdin=False, stop_on_error=False)
         reply = self._follow(request, seconds, outputs)
-        if any(item["source"] == "ask_exit" for item in reply.get("payload", [])):
-            raise Stopped("The cell shut Python down.")
         if reply["status"] == "ok":
             return None
         if reply["ename"].endswith("MemoryError"):
             raise Stopped(f"The cell needed over {MEMORY // 2**30} GB of memory.")
         return reply["ename"], reply["evalue"]
+
+    def failed_line(self) -> int:
+        """The line at which the last cell raised its error, or 0 if that is unknown."""
+        question = {"line": call("failed_line")}
+        request = self._client.execute("", silent=True, user_expressions=question)
+        reply = self._follow(request, START_SECONDS, Outputs())
+        answer = reply.get("user_expressions", {}).get("line", {})
+        text = answer.get("data", {}).get("text/plain", "")
+        return int(text) if text.isdecimal() else 0
 
     def _follow(self, request: str, seconds: float, outputs: Outputs) -> dict[str, Any]:
         """Collect a cell's outputs, which end with "idle", and give its reply."""

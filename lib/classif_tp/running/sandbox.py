@@ -1,6 +1,7 @@
 """The command that confines a kernel with bubblewrap."""
 
 import importlib.util
+import re
 import shutil
 import subprocess
 import sys
@@ -12,6 +13,17 @@ DISK = 200 * 10**6
 # Only the folders that hold programs: a prefix can also hold a checkout or a home.
 PROGRAMS = ["bin", "sbin", "lib", "lib64", "pyvenv.cfg"]
 SYSTEM = ["/etc/ld.so.cache", "/etc/alternatives", "/etc/fonts"]
+APPARMOR = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
+PROFILE = """\
+AppArmor blocks bubblewrap, as it does by default from Ubuntu 24.04. To allow it, run:
+
+sudo tee /etc/apparmor.d/tp-bwrap <<'END'
+abi <abi/4.0>,
+profile tp-bwrap {bwrap} flags=(unconfined) {{
+  userns,
+}}
+END
+sudo apparmor_parser -r /etc/apparmor.d/tp-bwrap"""
 
 
 class Sandbox:
@@ -54,16 +66,30 @@ class Sandbox:
         ]
 
     def _try(self) -> None:
-        reason = "bubblewrap is not installed"
-        if self._bwrap:
-            command = [*self.command(), sys.executable, "-c", ""]
-            trial = subprocess.run(command, capture_output=True, text=True)
-            if trial.returncode == 0:
-                return
-            reason = trial.stderr.strip()
-        raise Refusal(
-            f"There is no sandbox: {reason}. Grade on Linux with bubblewrap, or pass "
-            "--no-sandbox to let students' code read and change all that you can."
+        if not self._bwrap:
+            raise Refusal(
+                "There is no sandbox: bubblewrap is not installed. On Debian or "
+                "Ubuntu, run `sudo apt install bubblewrap`. On Windows, do that in "
+                "WSL 2; on macOS, in a Linux virtual machine."
+            )
+        command = [*self.command(), sys.executable, "-c", ""]
+        trial = subprocess.run(command, capture_output=True, text=True)
+        if trial.returncode:
+            said = trial.stderr.strip()
+            raise Refusal(f"There is no sandbox: {said}\n{self._mend(said)}")
+
+    def _mend(self, said: str) -> str:
+        if "--size" in said:
+            return (
+                "tp needs bubblewrap 0.7 or later, as in Debian 12 and Ubuntu 24.04. "
+                "Upgrade it, or put a newer `bwrap` first on your PATH."
+            )
+        confined = APPARMOR.exists() and APPARMOR.read_text().strip() == "1"
+        if confined or re.search("uid map: Permission denied|RTM_NEWADDR", said):
+            return PROFILE.format(bwrap=Path(self._bwrap).resolve())
+        return (
+            "bubblewrap needs unprivileged user namespaces. Ask the administrator to "
+            "allow them or, if this is a container, grade outside it."
         )
 
 
