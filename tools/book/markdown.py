@@ -90,7 +90,9 @@ class Markdown:
         return fenced(node.astext().rstrip(), node.get("language", ""))
 
     def raw(self, node: nodes.Element) -> str:
-        return node.astext().strip() if "html" in node["format"] else ""
+        """HTML that the author typed; extensions add scripts, which cannot run."""
+        text = node.astext().strip()
+        return text if "html" in node["format"] and "<script" not in text else ""
 
     def transition(self, node: nodes.Element) -> str:
         return "---"

@@ -77,12 +77,12 @@ def source_cells(app: Sphinx, page: str) -> list[NotebookNode]:
     return nbformat.read(Path(folder, f"{page}.ipynb"), as_version=4).cells
 
 
-def install_cell(app: Sphinx) -> NotebookNode:
-    project = wheel.project(Path(app.srcdir))
+def install_cell(root: Path, site: str) -> NotebookNode:
+    project = wheel.project(root)
     names = [re.split(r"[^\w-]", needed)[0] for needed in project["dependencies"]]
     source = INSTALL.format(
         names=" ".join(names),
-        address=f"{app.config.course.site}/{FOLDER}/{wheel.name(Path(app.srcdir))}",
+        address=f"{site}/{FOLDER}/{wheel.name(root)}",
     )
     folded = {"jupyter": {"source_hidden": True}, "cellView": "form"}
     return new_code_cell(source, id="install", metadata=folded)
@@ -116,7 +116,7 @@ def write_draft(app: Sphinx, tree: nodes.document, page: str) -> None:
     cells = make_cells(app, tree, page)
     code = [i for i, cell in enumerate(cells) if cell.cell_type == "code"]
     if code and app.config.course.site:
-        cells.insert(code[0], install_cell(app))
+        cells.insert(code[0], install_cell(Path(app.srcdir), app.config.course.site))
     draft_path(app, name).parent.mkdir(exist_ok=True)
     notebook = new_notebook(cells=cells, metadata=METADATA)
     nbformat.write(notebook, draft_path(app, name))

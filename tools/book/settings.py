@@ -44,7 +44,8 @@ def read(folder: Path) -> Course:
     given: dict[str, Any] = {}
     for name in names:
         value = os.environ.get(f"BOOK_{name.upper()}") or written.get(name, "")
-        if text := str(value).strip():
+        # An empty `solutions` must not pass for "all".
+        if (text := str(value).strip()) or (name == "solutions" and name in written):
             given[name] = text.rstrip("/") if name in ADDRESSES else text
     for name in given.keys() & ADDRESSES:
         if not re.fullmatch(r"https?://[\w.:/~%@+-]+", given[name]):
