@@ -20,7 +20,7 @@ from sklearn import (
 
 import classif
 from benchmarks.samples import Sample
-from classif.margins.network_training import BATCH_SIZE, STEPS_PER_ROUND
+from classif.networks.training import BATCH_SIZE, STEPS_PER_ROUND
 
 #: The methods whose times on Spambase make the headline figure.
 NINE = (

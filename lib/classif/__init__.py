@@ -1,23 +1,13 @@
 """The methods of the book, written to be read."""
 
 from classif import datasets, laws, metrics
-from classif.beyond import (
-    AUCClassifier,
-    MulticlassSVM,
-    OneVsOne,
-    OneVsRest,
-    Thresholded,
-)
-from classif.calibration import Calibrated, Conformal
 from classif.erm import ERM
 from classif.foundations import KNN, HistogramRule, LeastSquares, knn_error_path
-from classif.margins import (
-    SVM,
-    KernelLogisticRegression,
-    KernelPCA,
-    NeuralNetwork,
-    Perceptron,
-)
+from classif.imbalance import AUCClassifier, Thresholded
+from classif.kernels import KernelLogisticRegression, KernelPCA
+from classif.margins import SVM, Perceptron
+from classif.multiclass import MulticlassSVM, OneVsOne, OneVsRest
+from classif.networks import NeuralNetwork
 from classif.probabilities import (
     LDA,
     QDA,

@@ -6,64 +6,23 @@ and one formula, `_posterior` or `_scores`.
 """
 
 from collections.abc import Callable
-from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import expit, softmax
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import Tags, check_array, check_scalar
+from sklearn.base import ClassifierMixin
+from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
+from classif._checks import TableEstimator, check_choice, check_weights
 from classif.arrays import Floats, Ints, in_blocks
+from classif.losses import probabilities
 
 ClassWeight = dict[Any, float] | str | None
 
 
-def check_count(value: Any, name: str, minimum: int = 1) -> None:
-    """Require a whole number of at least `minimum`."""
-    check_scalar(value, name, Integral, min_val=minimum)
-
-
-def check_positive(value: Any, name: str, *, allow_zero: bool = False) -> None:
-    """Require a finite number above zero, or from zero with `allow_zero`."""
-    finite = isinstance(value, Real) and np.isfinite(float(value))
-    if not (finite and (value >= 0 if allow_zero else value > 0)):
-        bound = "at least 0" if allow_zero else "above 0"
-        raise ValueError(f"{name} must be a finite number {bound}, not {value!r}.")
-
-
-def check_choice(value: Any, name: str, choices: Any) -> None:
-    """Require one of the named options."""
-    if value not in list(choices):
-        raise ValueError(f"{name} must be one of {list(choices)}, not {value!r}.")
-
-
-def check_weights(weights: ArrayLike | None, n: int, name: str) -> Floats:
-    """A fresh vector of n non-negative weights, not all zero; ones by default."""
-    if weights is None:
-        return np.ones(n)
-    checked = check_array(
-        weights, ensure_2d=False, dtype=np.float64, copy=True, input_name=name
-    )
-    if checked.shape != (n,):
-        raise ValueError(f"{name} has shape {checked.shape}; expected ({n},).")
-    if (checked < 0).any() or not checked.any():
-        raise ValueError(f"{name} must be non-negative, and not all zero.")
-    return checked
-
-
-def check_probabilities(values: ArrayLike | None, n: int, name: str) -> Floats:
-    """n probabilities that sum to 1; equal ones by default."""
-    checked = check_weights(values, n, name)
-    if values is not None and not np.isclose(checked.sum(), 1):
-        raise ValueError(f"{name} must sum to 1, not {checked.sum():g}.")
-    return checked / checked.sum()
-
-
-class Classifier(ClassifierMixin, BaseEstimator):
+class Classifier(ClassifierMixin, TableEstimator):
     """Validation and label coding: inside a method, classes are 0, …, K − 1."""
 
     _binary_only = False
@@ -75,7 +34,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     def _validate(self, X: ArrayLike, y: ArrayLike) -> tuple[Floats, Ints]:
         """The training inputs as floats and the labels as codes; sets `classes_`."""
-        inputs, labels = validate_data(self, X, y, dtype=np.float64)
+        inputs, labels = self._table(X, y)
         check_classification_targets(labels)
         classes, codes = np.unique(labels, return_inverse=True)
         if len(classes) == 1:
@@ -134,14 +93,12 @@ class Classifier(ClassifierMixin, BaseEstimator):
     def _validate_new(self, X: ArrayLike) -> Floats:
         """New inputs as floats, with the columns that `fit` saw."""
         check_is_fitted(self, "classes_")
-        return validate_data(self, X, reset=False, dtype=np.float64)
+        return self._table(X, reset=False)
 
     def _evaluate(self, formula: Callable[[Floats], Any], X: ArrayLike) -> NDArray[Any]:
-        return in_blocks(formula, self._validate_new(X), self._row_width())
-
-    def _row_width(self) -> int:
-        """How many numbers predicting one row needs; it sets the size of a block."""
-        return self.n_features_in_ * len(self.classes_)
+        """Apply a formula to new inputs, in blocks that stay in the cache."""
+        inputs, K = self._validate_new(X), len(self.classes_)
+        return in_blocks(formula, inputs, max(64, K * (K + inputs.shape[1])))
 
 
 class PlugInClassifier(Classifier):
@@ -184,10 +141,7 @@ class LogOddsClassifier(ScoreClassifier):
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         """The estimated probability of each class of `classes_`, shape (n, K)."""
-        scores = self.decision_function(X)
-        if scores.ndim == 1:
-            return np.column_stack([expit(-scores), expit(scores)])
-        return softmax(scores, axis=1)
+        return probabilities(self.decision_function(X))
 
 
 class LinearClassifier(ScoreClassifier):

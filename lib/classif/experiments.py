@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from sklearn.base import clone
 from tqdm import tqdm
 
+from classif._checks import check_count
 from classif.arrays import Floats
-from classif.base import check_count
 from classif.laws import Law
 
 __all__ = ["excess_risks", "repeat"]

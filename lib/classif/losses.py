@@ -7,9 +7,9 @@ nothing else, so a new loss needs no base class.
 from typing import Protocol, runtime_checkable
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, log_softmax, softmax
 
-from classif.arrays import Floats
+from classif.arrays import Floats, Ints
 
 __all__ = ["Exponential", "Hinge", "Logistic", "Loss"]
 
@@ -25,12 +25,20 @@ class Loss(Protocol):
         """φ′(m); at a kink, any slope between the left one and the right one."""
 
 
+#: What a fit without a penalty says if its loss has no minimum.
+SEPARABLE = (
+    "The classes are separable, at least in part, or within rounding of it: the "
+    "likelihood has no maximum, and some coefficients are arbitrarily large. A penalty "
+    "mends it: set alpha above 0."
+)
+
+
 class Logistic:
     """φ(m) = log(1 + exp(−m)), the negative log-likelihood if f is the log-odds."""
 
     def value(self, margins: Floats) -> Floats:
         """φ(m), without overflow."""
-        return np.logaddexp(0, -margins)
+        return np.maximum(0, -margins) + np.log1p(np.exp(-np.abs(margins)))
 
     def derivative(self, margins: Floats) -> Floats:
         """φ′(m) = −1 / (1 + exp(m))."""
@@ -68,6 +76,20 @@ LOSSES: dict[str, Loss] = {
 }
 
 
+def probabilities(scores: Floats) -> Floats:
+    """Each class's probability, from n log-odds or from scores of shape (n, K)."""
+    if scores.ndim == 1:
+        return np.column_stack([expit(-scores), expit(scores)])
+    return softmax(scores, axis=1)
+
+
+def log_loss(scores: Floats, y: Ints) -> Floats:
+    """−log of the probability that such scores give to each label, from 0 to K − 1."""
+    if scores.ndim == 1:
+        return Logistic().value((2 * y - 1) * scores)
+    return -log_softmax(scores, axis=1)[np.arange(len(y)), y]
+
+
 def as_loss(loss: str | Loss) -> Loss:
     """The loss of that name, or the caller's own object once checked."""
     if isinstance(loss, str) and loss in LOSSES:
@@ -79,6 +101,11 @@ def as_loss(loss: str | Loss) -> Loss:
         f"loss must be one of {list(LOSSES)}, or an instance of a class with the "
         f"methods value(margins) and derivative(margins), not {loss!r}."
     )
+
+
+def keeps_falling(loss: Loss) -> bool:
+    """Whether φ still rewards a very large margin, as the hinge does not."""
+    return bool(loss.derivative(np.array([30.0]))[0] < 0)
 
 
 def _check_convex(loss: Loss) -> None:

@@ -5,8 +5,8 @@ from numpy.typing import ArrayLike
 from sklearn.utils import check_array, check_consistent_length, column_or_1d
 from sklearn.utils.multiclass import unique_labels
 
+from classif._checks import check_weights
 from classif.arrays import Floats
-from classif.base import check_weights
 
 __all__ = ["auc", "error_rate", "roc_curve"]
 

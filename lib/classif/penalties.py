@@ -9,12 +9,10 @@ from typing import Protocol
 import numpy as np
 
 from classif.arrays import Floats
-from classif.kernel_features import KernelFeatures
-from classif.kernels import Kernel
 
 #: How many zeros one step of the lasso may release. The next step goes on from there.
 RELEASES = 10
-#: Pulls this close, relative to the penalty, are tied, as those of two equal columns
+#: Slopes this close, relative to the penalty, are tied, as those of two equal columns
 #: are. The first of them is released, so that rounding does not pick the minimiser.
 TIE = 1e-9
 
@@ -34,12 +32,9 @@ class Penalty(Protocol):
         It is β only if β is the minimiser.
         """
 
-    def basis(self, kernel: Kernel, X: Floats) -> KernelFeatures:
-        """The basis of the span of the κ(xᵢ, ·) on whose coefficients J acts."""
-
 
 class Ridge:
-    """J(β) = Σ βⱼ². It measures a kernel expansion by its squared RKHS norm."""
+    """J(β) = Σ βⱼ²."""
 
     def value(self, beta: Floats) -> float:
         """The sum of squares."""
@@ -55,13 +50,9 @@ class Ridge:
             H + np.diag(2 * strength), g + 2 * strength * beta
         )
 
-    def basis(self, kernel: Kernel, X: Floats) -> KernelFeatures:
-        """An orthonormal one."""
-        return KernelFeatures.spanning(kernel, X)
-
 
 class Lasso:
-    """J(β) = Σ |βⱼ|. It measures a kernel expansion by its weights, to keep few."""
+    """J(β) = Σ |βⱼ|. Its corner at 0 sets some coefficients to exactly zero."""
 
     def value(self, beta: Floats) -> float:
         """The sum of absolute values."""
@@ -90,20 +81,15 @@ class Lasso:
                 continue
             b += move
             slope += H @ move
-            # A zero is right as long as the loss pulls on it less than the penalty.
-            pull = np.abs(slope) - (1 + TIE) * strength
-            pull[active] = 0
-            if pull.max() <= 0:
+            # A zero is right as long as the loss's slope there is below the penalty's.
+            excess = np.abs(slope) - (1 + TIE) * strength
+            excess[active] = 0
+            if excess.max() <= 0:
                 break
-            first = np.argmax((pull > 0) & (pull + TIE * strength >= pull.max()))
+            first = np.argmax((excess > 0) & (excess + TIE * strength >= excess.max()))
             signs[first] = -np.sign(slope[first])
             released += 1
         return b
-
-    def basis(self, kernel: Kernel, X: Floats) -> KernelFeatures:
-        """The κ(xᵢ, ·) themselves."""
-        origin = kernel.origin(X)
-        return KernelFeatures(kernel, origin, X - origin, np.eye(len(X)))
 
 
 PENALTIES: dict[str, Penalty] = {"ridge": Ridge(), "lasso": Lasso()}

@@ -219,8 +219,9 @@ def test_too_many_rows_are_refused():
 def test_a_small_cache_changes_nothing(monkeypatch):
     X, y, _ = contract.blobs()
     expected = SVM().fit(X, y).dual_coef_
-    monkeypatch.setattr("classif.margins.smo.CACHE_BYTES", 3 * 8 * len(y))
-    assert_array_equal(SVM().fit(X, y).dual_coef_, expected)
+    monkeypatch.setattr("classif._fast.svm.WHOLE_ROWS", 0)
+    monkeypatch.setattr("classif._fast.kernels.CACHE_BYTES", 3 * 8 * len(y))
+    assert_allclose(SVM().fit(X, y).dual_coef_, expected, atol=1e-12)
 
 
 def test_neither_the_model_nor_a_million_predictions_keep_a_kernel_matrix(lecture):

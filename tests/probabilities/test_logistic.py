@@ -13,7 +13,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 from classif import LogisticRegression
 from classif.arrays import with_intercept
 from classif.metrics import auc, error_rate
-from classif.probabilities.logistic_objective import logistic_objective
+from classif.probabilities.logistic_objective import fit_logistic
 
 pytestmark = pytest.mark.filterwarnings(
     "error::sklearn.exceptions.ConvergenceWarning", "error::RuntimeWarning"
@@ -82,7 +82,7 @@ def test_derivatives_match_finite_differences(n_classes):
     X, y, _ = contract.blobs(n_classes)
     rng = np.random.default_rng(0)
     weights = rng.dirichlet(np.ones(len(y)))
-    objective, _ = logistic_objective(X, y, weights, np.array([0, 0.1, 0.3]))
+    objective = fit_logistic(X, y, weights, np.array([0, 0.1, 0.3])).objective
     theta = rng.normal(size=3 * (n_classes - 1))
     gradient, hessian = objective.derivatives(theta)
     assert_allclose(gradient, approx_fprime(theta, objective.value), atol=1e-6)

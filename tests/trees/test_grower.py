@@ -4,11 +4,11 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.stats import entropy
 from sklearn.tree import DecisionTreeRegressor
 
+from classif._fast import grower
+from classif._fast.columns import rank_columns
+from classif._fast.grower import Grower
 from classif.arrays import one_hot
-from classif.trees import grower
-from classif.trees.columns import rank_columns
-from classif.trees.grower import Grower
-from classif.trees.splits import IMPURITIES
+from classif.trees.growing import IMPURITIES
 
 BY_DEFINITION = {"gini": lambda p: p @ (1 - p), "entropy": lambda p: entropy(p, base=2)}
 

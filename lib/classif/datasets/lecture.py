@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from classif._checks import check_count
 from classif.arrays import Floats, Ints
-from classif.base import check_count
 from classif.datasets.r_random import RRandom
 from classif.laws import Mixture
 

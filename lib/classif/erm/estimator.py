@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import clone
 
+from classif._checks import check_choice, check_positive
 from classif.arrays import Floats
-from classif.base import ClassWeight, ScoreClassifier, check_choice, check_positive
+from classif.base import ClassWeight, ScoreClassifier
 from classif.erm.features import Additive, FunctionClass, KernelExpansion, Linear
 from classif.erm.network import Network
 from classif.erm.objective import Objective
@@ -126,6 +127,3 @@ class ERM(ScoreClassifier):
 
     def _scores(self, X: Floats) -> Floats:
         return self.model_.scores(X)
-
-    def _row_width(self) -> int:
-        return self.n_features_in_ + self.model_.row_width()

@@ -5,11 +5,13 @@ from typing import Self
 from sklearn.base import BaseEstimator
 from sklearn.preprocessing import SplineTransformer
 
-from classif.arrays import Floats, check_square_fits
-from classif.base import check_count, check_positive
+from classif._checks import check_count, check_positive, check_square_fits
+from classif.arrays import Floats
 from classif.erm.objective import Objective
 from classif.erm.solver import MAX_FEATURES, minimise
 from classif.kernels import Kernel
+from classif.kernels.features import KernelFeatures
+from classif.penalties import Ridge
 
 
 class FunctionClass(BaseEstimator):
@@ -27,10 +29,6 @@ class FunctionClass(BaseEstimator):
     def scores(self, X: Floats) -> Floats:
         """That function's value at each row."""
         raise NotImplementedError
-
-    def row_width(self) -> int:
-        """How many numbers scoring one row needs; it sets the size of a block."""
-        return len(self.beta_)
 
 
 class Linear(FunctionClass):
@@ -107,7 +105,9 @@ class KernelExpansion(Linear):
         check_positive(objective.alpha, "alpha, for a kernel expansion,")
         check_square_fits(len(X), "kernel matrix", MAX_FEATURES)
         kernel = Kernel.for_data(X, self.kernel, self.gamma, weights=objective.weights)
-        self.basis_ = objective.penalty.basis(kernel, X)
+        ridge = isinstance(objective.penalty, Ridge)
+        basis = KernelFeatures.spanning if ridge else KernelFeatures.of_points
+        self.basis_ = basis(kernel, X)
         return super().fit(X, objective)
 
     def scores(self, X: Floats) -> Floats:

@@ -8,8 +8,8 @@ import numpy as np
 from classif.arrays import Floats, Ints, Seed
 from classif.erm.features import FunctionClass
 from classif.erm.objective import Objective
-from classif.margins.network_layers import forward
-from classif.margins.network_training import train
+from classif.networks.layers import forward
+from classif.networks.training import train
 
 
 def batch_loss(

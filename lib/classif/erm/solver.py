@@ -1,4 +1,7 @@
-"""Newton's method for any convex loss and penalty, on features that are fixed.
+"""The proximal Newton method: any convex loss and penalty, on fixed features.
+
+Chapter 6's method needs a smooth objective. This one averages the loss over a window,
+and leaves the penalty as it is, for the penalty's own `step` to deal with.
 
 θ is the intercept followed by the coefficients β, and Z is a column of ones followed
 by the features, so that the scores are Z·θ.
@@ -10,8 +13,11 @@ import numpy as np
 from scipy.optimize import brentq
 from sklearn.exceptions import ConvergenceWarning
 
-from classif.arrays import Floats, centre_and_scale, check_square_fits, with_intercept
+from classif._checks import check_square_fits
+from classif._numerics import centre_and_scale, solve_positive, weighted_square
+from classif.arrays import Floats, with_intercept
 from classif.erm.objective import Objective
+from classif.losses import SEPARABLE, Loss, keeps_falling
 
 #: The widths over which the loss is averaged, each a fifth of the one before.
 WIDTHS = 0.2 ** np.arange(9)
@@ -27,32 +33,51 @@ def minimise(objective: Objective, features: Floats) -> tuple[float, Floats]:
     # A free intercept lets us centre the features, and drop those that are constant.
     centre, scale = centre_and_scale(features, objective.weights)
     varies = np.isfinite(scale)
-    theta = follow_widths(objective, with_intercept((features - centre)[:, varies]))
+    Z = with_intercept((features - centre)[:, varies])
+    theta, converged = follow_widths(objective, Z)
+    if objective.alpha == 0 and is_separable(objective, Z, theta):
+        warnings.warn(SEPARABLE, ConvergenceWarning, stacklevel=4)
+    elif not converged:
+        message = (
+            f"Newton's method had not converged after {MAX_STEPS} steps. If the "
+            "classes are separable there may be no minimum: raise alpha."
+        )
+        warnings.warn(message, ConvergenceWarning, stacklevel=4)
     beta = np.zeros(len(varies))
     beta[varies] = theta[1:]
     return float(theta[0] - centre @ beta), beta
 
 
-def follow_widths(objective: Objective, Z: Floats) -> Floats:
+def follow_widths(objective: Objective, Z: Floats) -> tuple[Floats, bool]:
     """Minimise ever sharper averages of the loss, each from the last one's solution."""
     theta = start = np.zeros(Z.shape[1])
-    for width in WIDTHS:
+    for width in WIDTHS[-1:] if is_smooth(objective.loss) else WIDTHS:
         previous = theta
-        theta, converged = newton(objective, Z, start, width)
+        theta, converged = proximal_newton(objective, Z, start, width)
         if not converged:
-            warnings.warn(
-                f"Newton's method had not converged after {MAX_STEPS} steps. If the "
-                "classes are separable there may be no minimum: raise alpha.",
-                ConvergenceWarning,
-                stacklevel=5,
-            )
             break
         # At a kink the solution moves in proportion to the width, so look ahead.
         start = theta + 0.2 * (theta - previous) if width < WIDTHS[0] else theta
-    return theta
+    return theta, converged
 
 
-def newton(
+def is_smooth(loss: Loss) -> bool:
+    """Whether φ′ rises everywhere, and without a jump: φ then needs no stages."""
+    rises = np.diff(loss.derivative(np.linspace(-4, 4, 161)))
+    return bool(np.all(np.abs(np.diff(rises)) < rises[1:] / 2))
+
+
+def is_separable(objective: Objective, Z: Floats, theta: Floats) -> bool:
+    """Whether a full Newton step would still move a score by ½ or more."""
+    scores, width = Z @ theta, WIDTHS[-1]
+    if not (keeps_falling(objective.loss) and (objective.signs * scores).max() > 10):
+        return False
+    hessian = weighted_square(Z, objective.curvatures(scores, width))
+    step = solve_positive(hessian, Z.T @ objective.slopes(scores, width))
+    return bool(np.abs(Z @ step).max() > 0.5)
+
+
+def proximal_newton(
     objective: Objective, Z: Floats, theta: Floats, width: float
 ) -> tuple[Floats, bool]:
     """The minimiser for one width, from the start θ, and whether it was reached."""
@@ -73,12 +98,6 @@ def newton(
         t = step_length(objective, scores, Z @ (target - theta), extra, width)
         theta = (1 - t) * theta + t * target
     return theta, False
-
-
-def weighted_square(Z: Floats, weights: Floats) -> Floats:
-    """Zᵀ·diag(weights)·Z, from the rows whose weight is not zero."""
-    rows = Z[weights > 0] * np.sqrt(weights[weights > 0, None])
-    return rows.T @ rows
 
 
 def step_length(

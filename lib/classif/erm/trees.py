@@ -4,14 +4,15 @@ from typing import Self
 
 import numpy as np
 
-from classif.arrays import Floats, check_square_fits
-from classif.base import check_count
+from classif._checks import check_count, check_square_fits
+from classif._fast.columns import rank_columns
+from classif._fast.grower import Grower
+from classif.arrays import Floats
 from classif.erm.features import Linear
 from classif.erm.objective import Objective
-from classif.erm.solver import MAX_FEATURES, WIDTHS, newton
-from classif.trees.columns import rank_columns
-from classif.trees.grower import Grower
-from classif.trees.tree import ROW_WIDTH, Tree
+from classif.erm.solver import MAX_FEATURES, WIDTHS, proximal_newton
+from classif.trees.growing import variance
+from classif.trees.tree import Tree
 
 
 def leaf_indicators(tree: Tree, X: Floats) -> Floats:
@@ -21,15 +22,15 @@ def leaf_indicators(tree: Tree, X: Floats) -> Floats:
 
 def boost(objective: Objective, X: Floats, n_trees: int, depth: int) -> list[Tree]:
     """Fit each tree to minus the gradient, then refit the leaves of all the trees."""
-    grower = Grower(rank_columns(X), max_depth=depth)
+    fit_tree = Grower(rank_columns(X), variance, depth).grow  # chapter 7's `grow`
     weights, width = objective.weights, WIDTHS[0]
     trees, Z, theta = [], np.ones((len(X), 1)), np.zeros(1)
     for _ in range(n_trees):
-        tree = grower.grow(-objective.slopes(Z @ theta, width) / weights, weights)
+        tree = fit_tree(-objective.slopes(Z @ theta, width) / weights, weights)
         trees.append(tree)
         leaves = leaf_indicators(tree, X)
         Z, start = np.hstack([Z, leaves]), np.append(theta, np.zeros(leaves.shape[1]))
-        theta, converged = newton(objective, Z, start, width)
+        theta, converged = proximal_newton(objective, Z, start, width)
         # If the new leaves all stay at zero, the next tree would be this one again.
         if not (converged and theta[-leaves.shape[1] :].any()):
             break
@@ -83,8 +84,4 @@ class Trees(Linear):
     def scores(self, X: Floats) -> Floats:
         """β₀ plus the value of the row's leaf in each tree."""
         X = np.ascontiguousarray(X)
-        return self.intercept_ + np.sum([tree.predict(X) for tree in self.trees_], 0)
-
-    def row_width(self) -> int:
-        """The work of one tree, and a value from each."""
-        return ROW_WIDTH + len(self.trees_)
+        return self.intercept_ + sum(tree.predict(X) for tree in self.trees_)

@@ -5,8 +5,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from classif._checks import check_count
 from classif.arrays import Floats, Ints
-from classif.base import PlugInClassifier, check_count
+from classif.base import PlugInClassifier
 
 
 def cell_frequencies(cells: Ints, codes: Ints, n_classes: int) -> Floats:

@@ -4,12 +4,21 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.spatial.distance import cdist
 from sklearn.utils import check_consistent_length, column_or_1d
 from sklearn.utils.multiclass import unique_labels
 
-from classif.arrays import BLOCK_SIZE, Floats, Ints
-from classif.base import PlugInClassifier, check_count
-from classif.foundations.neighbours import Neighbours
+from classif._checks import check_count
+from classif._fast.neighbours import Neighbours
+from classif.arrays import BLOCK_SIZE, Floats, Ints, in_blocks
+from classif.base import PlugInClassifier
+
+
+def nearest(points: Floats, queries: Floats, k: int) -> Ints:
+    """For each query, the row numbers of its k nearest points, nearest first."""
+    distances = cdist(queries, points, "sqeuclidean")
+    # A stable sort leaves equally distant points in the order of their rows.
+    return distances.argsort(axis=1, kind="stable")[:, :k]
 
 
 def vote(labels: Ints, n_classes: int) -> Floats:
@@ -51,17 +60,16 @@ class KNN(PlugInClassifier):
                 f"n_neighbors is {self.n_neighbors}, but there are only {len(X)} "
                 "training rows."
             )
-        self._neighbours = Neighbours(X, self.n_neighbors)
+        # The answers of `nearest`, from a k-d tree or a matrix product.
+        self._neighbours = Neighbours(nearest, X, self.n_neighbors)
         return self
 
     def _voters(self, X: Floats) -> Ints:
         return self._codes[self._neighbours.search(X)]
 
     def _posterior(self, X: Floats) -> Floats:
-        return vote(self._voters(X), len(self.classes_))
-
-    def _row_width(self) -> int:
-        return self._neighbours.row_width + len(self.classes_)
+        K, k = len(self.classes_), self._neighbours.k
+        return in_blocks(lambda rows: vote(self._voters(rows), K), X, 4 * k)
 
 
 def knn_error_path(
@@ -85,7 +93,7 @@ def knn_error_path(
     wrong = y[:, None] != rule.classes_
 
     errors = np.zeros(ks.max())
-    step = max(1, BLOCK_SIZE // (8 * rule._row_width()))
+    step = max(1, BLOCK_SIZE // (8 * int(ks.max()) + X.shape[1]))
     for i in range(0, len(X), step):
         winners = winners_by_k(rule._voters(X[i : i + step]), len(rule.classes_))
         errors += np.take_along_axis(wrong[i : i + step], winners, axis=1).sum(axis=0)

@@ -5,23 +5,16 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from classif.arrays import Floats, centre_and_scale, one_hot
+from classif._numerics import centre_and_scale
+from classif.arrays import Floats, one_hot, with_intercept
 from classif.base import LinearClassifier
 
 
 def least_squares(X: Floats, Y: Floats) -> tuple[Floats, Floats]:
     """The intercept and slopes that minimise ‖Y − intercept − X·slopes‖²."""
-    centre, scale = centre_and_scale(X)
-    # lstsq solves the normal equations without forming XᵀX, even if it is singular.
-    slopes = np.linalg.lstsq((X - centre) / scale, Y - Y.mean(axis=0), rcond=1e-7)[0]
-    slopes /= scale[:, None]
-    return Y.mean(axis=0) - centre @ slopes, slopes
-
-
-def through_origin(X: Floats, Y: Floats) -> tuple[Floats, Floats]:
-    """The same minimisation with the intercept held at zero."""
-    scale = np.where(X.any(axis=0), np.abs(X).max(axis=0), 1)
-    return np.zeros(Y.shape[1]), np.linalg.lstsq(X / scale, Y)[0] / scale[:, None]
+    # A column of ones carries the intercept. lstsq solves the normal equations.
+    theta = np.linalg.lstsq(with_intercept(X), Y, rcond=1e-7)[0]
+    return theta[0], theta[1:]
 
 
 class LeastSquares(LinearClassifier):
@@ -51,9 +44,16 @@ class LeastSquares(LinearClassifier):
         indicators = one_hot(codes, len(self.classes_))
         if len(self.classes_) == 2:
             indicators = indicators[:, 1:]
-        solve = least_squares if self.fit_intercept else through_origin
-        self.intercept_, slopes = solve(X, indicators)
-        self.coef_ = slopes.T
+        # In standard units, so that a column is not mistaken for rounding noise.
+        if self.fit_intercept:
+            centre, scale = centre_and_scale(X)
+            intercept, slopes = least_squares((X - centre) / scale, indicators)
+            self.coef_ = slopes.T / scale
+            self.intercept_ = intercept - self.coef_ @ centre
+        else:
+            scale = np.where(X.any(axis=0), np.abs(X).max(axis=0), 1)
+            self.coef_ = np.linalg.lstsq(X / scale, indicators)[0].T / scale
+            self.intercept_ = np.zeros(len(self.coef_))
         return self
 
     def _scores(self, X: Floats) -> Floats:

@@ -14,8 +14,8 @@ from numpy.typing import ArrayLike
 from scipy.special import softmax
 from scipy.stats.qmc import Sobol
 
+from classif._checks import check_count, check_probabilities
 from classif.arrays import Floats, Ints, one_hot
-from classif.base import check_count, check_probabilities
 from classif.laws.law import Law
 
 
@@ -55,9 +55,6 @@ class ContinuousLaw(Law):
         with np.errstate(divide="ignore"):
             log_joint = self._log_densities(X) + np.log(self._shares)
         return softmax(log_joint, axis=1) @ one_hot(self.labels, len(self.priors))
-
-    def _row_width(self) -> int:
-        return self.n_features + 4 * len(self.labels)
 
     def _sample(self, n: int, rng: np.random.Generator) -> tuple[Floats, Ints]:
         components = rng.choice(len(self.labels), size=n, p=self._shares)

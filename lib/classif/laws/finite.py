@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from classif._checks import check_probabilities
 from classif.arrays import Floats, Ints
-from classif.base import check_probabilities
 from classif.laws.law import Law
 
 

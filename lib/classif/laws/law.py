@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils import check_array
 
+from classif._checks import check_count, check_weights
 from classif.arrays import Floats, Ints, Seed, in_blocks
-from classif.base import check_count, check_weights
 
 Costs = Mapping[int, float] | ArrayLike | None
 
@@ -40,9 +40,6 @@ class Law(ABC):
 
     @abstractmethod
     def _nodes(self) -> tuple[Floats, Floats]: ...
-
-    def _row_width(self) -> int:
-        return self.n_features + len(self.priors)
 
     def sample(self, n: int, random_state: Seed = None) -> tuple[Floats, Ints]:
         """n independent draws, as `(X, y)`."""

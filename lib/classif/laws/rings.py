@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtri
 
+from classif._checks import check_positive, check_weights
 from classif.arrays import Floats
-from classif.base import check_positive, check_weights
 from classif.laws.continuous import ContinuousLaw
 
 

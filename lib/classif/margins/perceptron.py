@@ -5,20 +5,22 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.linalg.blas import ddot as dot  # Twice as quick as NumPy's on one row.
 from sklearn.exceptions import ConvergenceWarning
 
+from classif._checks import check_count
 from classif.arrays import Floats, with_intercept
-from classif.base import LinearClassifier, check_count
+from classif.base import LinearClassifier
 
 
 def perceptron(Z: Floats, max_iter: int) -> tuple[Floats, list[int], int]:
     """Seek θ with θᵀz > 0 for each row z = y·(1, x): θ, the rows added, the passes."""
-    theta = np.zeros(Z.shape[1])
+    theta, rows = np.zeros(Z.shape[1]), list(enumerate(Z))
     updates: list[int] = []
     for n_passes in range(1, max_iter + 1):
         before = len(updates)
-        for i, z in enumerate(Z):
-            if z.dot(theta) <= 0:
+        for i, z in rows:
+            if dot(z, theta) <= 0:
                 theta += z
                 updates.append(i)
         if len(updates) == before:
@@ -60,7 +62,7 @@ class Perceptron(LinearClassifier):
         """Pass over the sample until no point is misclassified."""
         check_count(self.max_iter, "max_iter")
         X, codes = self._validate(X, y)
-        Z = (2 * codes - 1)[:, None] * with_intercept(X)
+        Z = np.ascontiguousarray((2 * codes - 1)[:, None] * with_intercept(X))
         theta, updates, self.n_iter_ = perceptron(Z, self.max_iter)
         self.intercept_, self.coef_ = theta[:1], theta[None, 1:]
         self.updates_ = np.array(updates)

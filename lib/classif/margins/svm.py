@@ -7,10 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.exceptions import ConvergenceWarning
 
-from classif.arrays import Floats, check_square_fits
-from classif.base import ClassWeight, ScoreClassifier, check_count, check_positive
+from classif._checks import check_count, check_positive, check_square_fits
+from classif._fast.svm import MAX_ITER, solve_dual
+from classif.arrays import Floats
+from classif.base import ClassWeight, ScoreClassifier
 from classif.kernels import Kernel
-from classif.margins.smo import GramRows, best_intercept, smo
+from classif.margins.smo import best_intercept
 
 MAX_ROWS = 40_000
 
@@ -20,8 +22,10 @@ class SVM(ScoreClassifier):
 
     The slack ξᵢ is max(0, 1 − yᵢf(xᵢ)), with y = +1 for the second of two classes,
     and wᵢ is the row's sample weight times its class weight. The dual is solved by
-    SMO (chapter 8), which keeps at most 200 MB of the kernel matrix. Time grows at
-    least as n², and more than 40,000 rows are refused.
+    `smo` (chapter 8), on at most 200 MB of the kernel matrix. If that is slow to
+    finish, and the rows (or, with the linear kernel, the columns) are at most 1,500,
+    it restarts from the answer of an interior-point method. More than 40,000 rows
+    are refused.
 
     Parameters
     ----------
@@ -41,7 +45,9 @@ class SVM(ScoreClassifier):
     tol : float
         How far a margin yᵢf(xᵢ) may be from what the optimality conditions ask.
     max_iter : int
-        The number of SMO steps after which `fit` gives up, with a warning.
+        The number of SMO steps after which `fit` gives up, with a warning. It
+        gives up sooner if a twentieth of them fail to halve the violation. A value
+        below the default asks for plain SMO, which neither restarts nor stops sooner.
 
     Attributes
     ----------
@@ -72,7 +78,7 @@ class SVM(ScoreClassifier):
         coef0: float = 0.0,
         class_weight: ClassWeight = None,
         tol: float = 1e-3,
-        max_iter: int = 1_000_000,
+        max_iter: int = MAX_ITER,
     ) -> None:
         self.C = C
         self.kernel = kernel
@@ -100,9 +106,8 @@ class SVM(ScoreClassifier):
         )
 
         origin, prices = self.kernel_.origin(X), self.C * weights
-        gram = GramRows(self.kernel_, X - origin)
-        a, residuals, self.n_iter_, violation = smo(
-            gram, signs, prices, self.tol, self.max_iter
+        (a, residuals, violation), self.n_iter_ = solve_dual(
+            self.kernel_, X - origin, signs, prices, self.tol, self.max_iter
         )
         self._warn_unless_optimal(violation)
 
@@ -125,12 +130,8 @@ class SVM(ScoreClassifier):
     def _scores(self, X: Floats) -> Floats:
         if self.kernel_.name == "linear":
             return X @ self.coef_[0] + self.intercept_
-        similarities = self.kernel_(X, self.support_vectors_)
-        return similarities @ self.dual_coef_[0] + self.intercept_
-
-    def _row_width(self) -> int:
-        n_kernels = 0 if self.kernel_.name == "linear" else len(self.support_)
-        return self.n_features_in_ + n_kernels
+        sums = self.kernel_.expansion(X, self.support_vectors_, self.dual_coef_[0])
+        return sums + self.intercept_
 
     def _warn_unless_optimal(self, violation: float) -> None:
         if not violation <= self.tol:

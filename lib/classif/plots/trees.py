@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from sklearn.utils.validation import check_is_fitted
 
+from classif._checks import check_count
 from classif.arrays import Floats
-from classif.base import check_count
 from classif.plots.style import CLASS_COLOURS, PAGE_WIDTH
 from classif.trees import DecisionTree
 from classif.trees.tree import Tree

@@ -5,14 +5,16 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from classif.arrays import Floats, centre_and_scale, check_square_fits
-from classif.base import LinearClassifier, check_positive
-from classif.probabilities.gaussian import (
+from classif._checks import check_positive, check_square_fits
+from classif._numerics import (
+    centre_and_scale,
     inverse_roots,
-    log_gaussians,
     mean_and_residuals,
     sphering,
 )
+from classif.arrays import Floats
+from classif.base import LinearClassifier
+from classif.probabilities.gaussian import log_gaussians
 from classif.probabilities.generative import GenerativeClassifier
 
 
@@ -28,10 +30,8 @@ def linear_scores(
     priors: Floats, means: Floats, precision: Floats
 ) -> tuple[Floats, Floats]:
     """The slopes and intercept of each class's score, for a common Σ⁻¹."""
-    # Measured from the centre, the scores lose no digits to a distant origin.
-    centre = priors @ means
-    slopes = (means - centre) @ precision
-    return slopes, np.log(priors) - (slopes * (means + centre) / 2).sum(axis=1)
+    slopes = means @ precision
+    return slopes, np.log(priors) - (slopes * means).sum(axis=1) / 2
 
 
 class _Discriminant(GenerativeClassifier):
@@ -44,7 +44,6 @@ class _Discriminant(GenerativeClassifier):
         check_positive(self.reg_param, "reg_param", allow_zero=True)
         if self.reg_param > 1:
             raise ValueError(f"reg_param must be at most 1, not {self.reg_param!r}.")
-        check_square_fits(self.n_features_in_, "covariance matrix")
         means, covariance = pooled_moments(groups)
         identity = np.eye(self.n_features_in_)
         return means, (1 - self.reg_param) * covariance + self.reg_param * identity
@@ -72,11 +71,18 @@ class LDA(LinearClassifier, _Discriminant):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Estimate the means and the pooled covariance, and solve for the scores."""
         groups = self._split(X, y, self.priors)
+        check_square_fits(self.n_features_in_, "covariance matrix")
         self.means_, self.covariance_ = self._moments(groups)
         axes = sphering(self.covariance_)
         if axes.shape[1] < self.n_features_in_:
             self._check_nothing_is_lost(axes, np.vstack(groups))
-        slopes, intercepts = linear_scores(self.priors_, self.means_, axes @ axes.T)
+        # Measured from the centre, the scores lose no digits to a distant origin.
+        centre = self.priors_ @ self.means_
+        precision = axes @ axes.T
+        slopes, intercepts = linear_scores(
+            self.priors_, self.means_ - centre, precision
+        )
+        intercepts -= slopes @ centre
         if len(groups) == 2:
             slopes, intercepts = np.diff(slopes, axis=0), np.diff(intercepts)
         self.coef_, self.intercept_ = slopes, intercepts
@@ -115,6 +121,7 @@ class QDA(_Discriminant):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Estimate a mean and a covariance for each class."""
         groups = self._split(X, y, self.priors)
+        check_square_fits(self.n_features_in_, "covariance matrix", count=len(groups))
         means, covariances = zip(*(self._moments([g]) for g in groups), strict=True)
         self.means_, self.covariances_ = np.vstack(means), np.array(covariances)
         for c, label in enumerate(self.classes_.tolist()):

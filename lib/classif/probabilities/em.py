@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from classif._numerics import inverse_roots
 from classif.arrays import Floats
-from classif.probabilities.gaussian import deviations, inverse_roots, log_gaussians
+from classif.probabilities.gaussian import deviations, log_gaussians
 
 #: No component's variance, in any direction, is below this many squared scales.
 VARIANCE_FLOOR = 1e-6

@@ -4,8 +4,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import log_softmax
 
+from classif._checks import check_probabilities
 from classif.arrays import Floats
-from classif.base import LogOddsClassifier, check_probabilities
+from classif.base import LogOddsClassifier
 
 
 class GenerativeClassifier(LogOddsClassifier):

@@ -5,25 +5,17 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg import qr, solve_triangular
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted
 
-from classif.arrays import Floats, centre_and_scale
-from classif.base import (
-    ClassWeight,
-    LinearClassifier,
-    LogOddsClassifier,
-    check_positive,
-)
-from classif.newton import check_hessian_fits, newton
-from classif.probabilities.logistic_objective import logistic_objective
-from classif.probabilities.logistic_summary import Summary, standard_errors, wald_table
-
-SEPARABLE = (
-    "The classes are separable, at least in part, or within rounding of it: the "
-    "likelihood has no maximum, and some coefficients are arbitrarily large. A penalty "
-    "mends it: set alpha above 0."
+from classif._checks import check_hessian_fits, check_positive
+from classif._numerics import scaled_design
+from classif.base import ClassWeight, LinearClassifier, LogOddsClassifier
+from classif.losses import SEPARABLE
+from classif.probabilities.logistic_objective import fit_logistic
+from classif.probabilities.logistic_summary import (
+    Summary,
+    summarise,
 )
 
 
@@ -59,39 +51,27 @@ class LogisticRegression(LinearClassifier, LogOddsClassifier):
     def fit(
         self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None
     ) -> Self:
-        """Change coordinates, run Newton's method, and change back."""
+        """Run Newton's method on well-scaled columns, and return to the inputs'."""
         check_positive(self.alpha, "alpha", allow_zero=True)
         X, y, counts = self._validate_weighted(X, y, sample_weight, self.class_weight)
         check_hessian_fits(X.shape[1], len(self.classes_))
         weights = counts / counts.sum()
 
-        Z, to_inputs = _coordinates(X, weights, whiten=self.alpha == 0)
+        Z, to_inputs = scaled_design(X, weights, whiten=self.alpha == 0)
         ridge = ((np.sqrt(self.alpha) * to_inputs[1:]) ** 2).sum(axis=0)
-        objective, to_scores = logistic_objective(Z, y, weights, ridge)
-        path = newton(objective, np.zeros(to_scores.shape[1] * Z.shape[1]))
-        before, after = (to_scores @ t.reshape(-1, Z.shape[1]) for t in path[-2:])
-        theta = after @ to_inputs.T
+        fit = fit_logistic(Z, y, weights, ridge)
+        theta = fit.coefficients() @ to_inputs.T
         self.intercept_, self.coef_ = theta[:, 0], theta[:, 1:]
-        self.n_iter_ = len(path) - 1
+        self.n_iter_ = len(fit.path) - 1
 
-        self._summary: Summary | None = None
-        errors = np.full_like(theta, np.nan)
+        errors, self._summary = np.full_like(theta, np.nan), None
         if self.alpha == 0:
-            # If the classes are separable, every Newton step moves some log-odds by 1
-            # or more, and so some score by ½. If not, the last step is negligible.
-            separable = bool(np.abs(Z @ (after - before).T).max() > 0.25)
-            if separable:
-                warnings.warn(SEPARABLE, ConvergenceWarning, stacklevel=2)
-            information = counts.sum() * objective.derivatives(path[-1])[1]
-            errors, gap_errors = standard_errors(information, to_scores, to_inputs)
             names = getattr(self, "feature_names_in_", None)
-            self._summary = Summary(
-                coefficients=wald_table(theta, gap_errors, names, self.classes_),
-                mean_loss=objective.value(path[-1]),
-                class_totals=np.bincount(y, counts).astype(float),
-                n_iter=self.n_iter_,
-                separable=separable,
+            errors, self._summary = summarise(
+                fit, to_inputs, counts, names, self.classes_
             )
+            if self._summary.separable:
+                warnings.warn(SEPARABLE, ConvergenceWarning, stacklevel=2)
         self.standard_errors_ = errors[0] if len(errors) == 1 else errors
         return self
 
@@ -101,35 +81,3 @@ class LogisticRegression(LinearClassifier, LogOddsClassifier):
         if self._summary is None:
             raise ValueError("Wald tests need an unpenalised fit: refit with alpha=0.")
         return self._summary
-
-
-def _coordinates(X: Floats, weights: Floats, whiten: bool) -> tuple[Floats, Floats]:
-    """A well-scaled design Z, and the matrix A for which Z = with_intercept(X)·A."""
-    centre, scale = centre_and_scale(X, weights)
-    centred = X - centre
-    if whiten:
-        R = _triangle(np.multiply(centred, np.sqrt(weights)[:, None], order="F"))
-        slopes = _whitener(R / scale) / scale[:, None]
-    else:
-        slopes = np.diag(1 / scale)[:, np.isfinite(scale)]
-    Z = np.ones((len(X), 1 + slopes.shape[1]), order="F")
-    np.matmul(centred, slopes, out=Z[:, 1:])
-    return Z, np.block([[1, -centre @ slopes], [np.zeros((len(slopes), 1)), slopes]])
-
-
-def _whitener(R: Floats) -> Floats:
-    """W with R·W orthonormal, and a zero row for each redundant column of R."""
-    rest, kept = R.copy(), []
-    for j in range(R.shape[1]):
-        if (length := np.linalg.norm(rest[:, j])) > 1e-7:
-            direction = rest[:, j] / length
-            rest[:, j:] -= direction[:, None] * (direction @ rest[:, j:])
-            kept.append(j)
-    whitener = np.zeros((R.shape[1], len(kept)))
-    whitener[kept] = solve_triangular(_triangle(R[:, kept]), np.eye(len(kept)))
-    return whitener
-
-
-def _triangle(Z: Floats) -> Floats:
-    """The R of Z = QR: columns with the same inner products, in far fewer rows."""
-    return qr(Z, overwrite_a=True, mode="raw", check_finite=False)[1]

@@ -1,12 +1,15 @@
 """What logistic regression minimises: minus the mean log-likelihood, plus a ridge."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit, log_softmax, softmax
+from scipy.special import expit, softmax
 
+from classif._numerics import block_hessian, sum_to_zero_basis, weighted_square
 from classif.arrays import Floats, Ints, one_hot
-from classif.newton import block_hessian, sum_to_zero_basis
+from classif.losses import log_loss
+from classif.newton import newton
 
 
 @dataclass(frozen=True)
@@ -19,14 +22,14 @@ class Binomial:
     ridge: Floats
 
     def value(self, theta: Floats) -> float:
-        margins = (2 * self.y - 1) * (self.X @ theta)
-        return float(self.weights @ np.logaddexp(0, -margins) + self.ridge @ theta**2)
+        losses = log_loss(self.X @ theta, self.y)
+        return float(self.weights @ losses + self.ridge @ theta**2)
 
     def derivatives(self, theta: Floats) -> tuple[Floats, Floats]:
         eta = expit(self.X @ theta)
         gradient = self.X.T @ (self.weights * (eta - self.y)) + 2 * self.ridge * theta
-        root = self.X * np.sqrt(self.weights * eta * (1 - eta))[:, None]
-        return gradient, root.T @ root + np.diag(2 * self.ridge)
+        hessian = weighted_square(self.X, self.weights * eta * (1 - eta))
+        return gradient, hessian + np.diag(2 * self.ridge)
 
 
 @dataclass(frozen=True)
@@ -45,8 +48,7 @@ class Multinomial:
 
     def value(self, theta: Floats) -> float:
         rows = theta.reshape(len(self.basis), -1)
-        log_eta = log_softmax(self.X @ rows.T @ self.basis, axis=1)
-        losses = -log_eta[np.arange(len(self.y)), self.y]
+        losses = log_loss(self.X @ rows.T @ self.basis, self.y)
         return self.weights @ losses + (rows**2 @ self.ridge).sum()
 
     def derivatives(self, theta: Floats) -> tuple[Floats, Floats]:
@@ -61,11 +63,32 @@ class Multinomial:
         return gradient.ravel(), block_hessian(self.X, curvatures) + penalty
 
 
-def logistic_objective(
-    X: Floats, y: Ints, weights: Floats, ridge: Floats
-) -> tuple[Binomial | Multinomial, Floats]:
-    """The objective for these labels, and the matrix from θ's rows to the scores'."""
+class LogisticFit(NamedTuple):
+    """An objective, Newton's iterates, and the matrix from θ's rows to the scores'."""
+
+    objective: Binomial | Multinomial
+    path: list[Floats]
+    to_scores: Floats
+
+    def coefficients(self, step: int = -1) -> Floats:
+        """A row for the log-odds of two classes, or one for each of K classes."""
+        return self.to_scores @ self.path[step].reshape(-1, self.objective.X.shape[1])
+
+    def is_separable(self) -> bool:
+        """Whether the last step still moved a score, so that there is no maximum."""
+        # If the classes are separable, every Newton step moves some log-odds by 1 or
+        # more, and so some score by ½. If not, the last step is negligible.
+        last_step = self.coefficients(-1) - self.coefficients(-2)
+        return bool(np.abs(self.objective.X @ last_step.T).max() > 0.25)
+
+
+def fit_logistic(X: Floats, y: Ints, weights: Floats, ridge: Floats) -> LogisticFit:
+    """Minimise the objective that suits these labels, by Newton's method from zero."""
+    objective: Binomial | Multinomial
     if y.max() == 1:
-        return Binomial(X, y, weights, ridge), np.ones((1, 1))
-    basis = sum_to_zero_basis(y.max() + 1)
-    return Multinomial(X, y, weights, ridge, basis), basis.T
+        objective, to_scores = Binomial(X, y, weights, ridge), np.ones((1, 1))
+    else:
+        basis = sum_to_zero_basis(y.max() + 1)
+        objective, to_scores = Multinomial(X, y, weights, ridge, basis), basis.T
+    start = np.zeros(to_scores.shape[1] * X.shape[1])
+    return LogisticFit(objective, newton(objective, start), to_scores)

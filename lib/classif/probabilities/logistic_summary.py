@@ -8,8 +8,9 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.special import ndtr
 
+from classif._numerics import solve_positive
 from classif.arrays import Floats
-from classif.newton import solve_positive
+from classif.probabilities.logistic_objective import LogisticFit
 
 STARS = {0.001: "***", 0.01: "**", 0.05: "*", 0.1: "."}
 
@@ -111,6 +112,26 @@ class Summary:
         if self.separable:
             lines.append("The classes are separable: these tests mean nothing.")
         return "\n".join(lines)
+
+
+def summarise(
+    fit: LogisticFit,
+    to_inputs: Floats,
+    counts: Floats,
+    names: NDArray[Any] | None,
+    classes: NDArray[Any],
+) -> tuple[Floats, Summary]:
+    """The standard errors and the summary of an unpenalised fit to weighted rows."""
+    information = counts.sum() * fit.objective.derivatives(fit.path[-1])[1]
+    errors, gap_errors = standard_errors(information, fit.to_scores, to_inputs)
+    theta = fit.coefficients() @ to_inputs.T
+    return errors, Summary(
+        coefficients=wald_table(theta, gap_errors, names, classes),
+        mean_loss=fit.objective.value(fit.path[-1]),
+        class_totals=np.bincount(fit.objective.y, counts).astype(float),
+        n_iter=len(fit.path) - 1,
+        separable=fit.is_separable(),
+    )
 
 
 def _against_first(scores: Floats) -> Floats:

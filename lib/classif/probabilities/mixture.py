@@ -6,19 +6,19 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, DensityMixin
+from sklearn.base import DensityMixin
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
-from classif.arrays import (
-    Floats,
-    Ints,
-    Seed,
-    centre_and_scale,
+from classif._checks import (
+    TableEstimator,
+    check_choice,
+    check_count,
+    check_positive,
     check_square_fits,
-    in_blocks,
 )
-from classif.base import check_choice, check_count, check_positive
+from classif._numerics import centre_and_scale
+from classif.arrays import Floats, Ints, Seed, in_blocks
 from classif.probabilities.em import Components, climb, e_step, spread_start
 
 #: The number of free parameters in the covariances of m components in d dimensions.
@@ -30,7 +30,7 @@ COVARIANCE_SIZES: dict[str, Callable[[int, int], int]] = {
 }
 
 
-class GaussianMixture(DensityMixin, BaseEstimator):
+class GaussianMixture(DensityMixin, TableEstimator):
     """A mixture of Gaussians, fitted by EM to points without labels.
 
     No component is narrower than a thousandth of the data's standard deviation,
@@ -75,7 +75,7 @@ class GaussianMixture(DensityMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: None = None) -> Self:
         """Run EM from each start, and keep the highest likelihood."""
-        inputs = validate_data(self, X, dtype=np.float64)
+        inputs = self._table(X)
         return self._fit(inputs, centre_and_scale(inputs)[1], "X")
 
     def _fit(self, X: Floats, spreads: Floats, name: str) -> Self:
@@ -117,7 +117,7 @@ class GaussianMixture(DensityMixin, BaseEstimator):
         check_count(self.max_iter, "max_iter", minimum=0)
         check_positive(self.tol, "tol", allow_zero=True)
         check_choice(self.covariance_type, "covariance_type", COVARIANCE_SIZES)
-        check_square_fits(X.shape[1], "covariance matrix")
+        check_square_fits(X.shape[1], "covariance matrix", count=self.n_components)
         if len(X) < self.n_components:
             raise ValueError(
                 f"n_components is {self.n_components}, but {name} has only "
@@ -127,7 +127,7 @@ class GaussianMixture(DensityMixin, BaseEstimator):
     def _evaluate(self, X: ArrayLike, part: int) -> Floats:
         """One of the E step's two results, with a row for each row of X."""
         check_is_fitted(self, "means_")
-        inputs = validate_data(self, X, reset=False, dtype=np.float64)
+        inputs = self._table(X, reset=False)
         mixture = Components(self.weights_, self.means_, self.covariances_)
         return in_blocks(
             lambda rows: e_step(rows, mixture)[part].T, inputs, self.means_.size

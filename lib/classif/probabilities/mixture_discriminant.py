@@ -5,7 +5,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from classif.arrays import Floats, Seed, centre_and_scale
+from classif._numerics import centre_and_scale
+from classif.arrays import Floats, Seed
 from classif.probabilities.generative import GenerativeClassifier
 from classif.probabilities.mixture import GaussianMixture
 

@@ -6,12 +6,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils import Tags
 
+from classif._checks import check_positive
+from classif._numerics import is_rounding, mean_and_residuals
 from classif.arrays import Floats
-from classif.probabilities.gaussian import is_rounding, mean_and_residuals
 from classif.probabilities.generative import GenerativeClassifier
 
 #: The share of a column's overall variance that is added to its variance in a class.
-VARIANCE_SMOOTHING = 1e-9
+VARIANCE_FLOOR = 1e-9
 
 
 class GaussianNaiveBayes(GenerativeClassifier):
@@ -25,6 +26,9 @@ class GaussianNaiveBayes(GenerativeClassifier):
     ----------
     priors : K probabilities, optional
         By default, the classes' shares of the sample.
+    var_smoothing : float
+        Adds this share of the largest column's variance to every variance. It helps
+        if the columns have one unit and some hardly vary, as an image's pixels do.
 
     Attributes
     ----------
@@ -32,18 +36,23 @@ class GaussianNaiveBayes(GenerativeClassifier):
     means_, variances_ : arrays of shape (K, d)
     """
 
-    def __init__(self, priors: ArrayLike | None = None) -> None:
+    def __init__(
+        self, priors: ArrayLike | None = None, var_smoothing: float = 0
+    ) -> None:
         self.priors = priors
+        self.var_smoothing = var_smoothing
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Estimate a mean and a variance for each class and column."""
+        check_positive(self.var_smoothing, "var_smoothing", allow_zero=True)
         groups = self._split(X, y, self.priors)
         means, residuals = zip(*map(mean_and_residuals, groups), strict=True)
         self.means_ = np.array(means)
         within = np.array([np.einsum("ij,ij->j", r, r) / len(r) for r in residuals])
         overall = _overall_variance(self.means_, within, [len(g) for g in groups])
         self._varying = ~is_rounding(np.sqrt(overall), self.means_[0])
-        self.variances_ = within + VARIANCE_SMOOTHING * overall
+        self.variances_ = within + VARIANCE_FLOOR * overall
+        self.variances_ += self.var_smoothing * overall.max()
         return self
 
     def _log_densities(self, X: Floats) -> Floats:

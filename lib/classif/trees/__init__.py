@@ -1,8 +1,7 @@
 """Chapter 7: trees and ensembles.
 
-One grower serves every method. `columns` ranks the inputs, `splits` finds the best
-split of many nodes at once, `grower` repeats that level by level, and `tree` holds
-the result.
+`growing` defines how a tree is grown, and `tree` holds the result. The estimators get
+the same trees sooner from `_fast.grower`, which grows a whole level at once.
 """
 
 from classif.trees.adaboost import AdaBoost

@@ -7,18 +7,17 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import softmax
 from sklearn.exceptions import ConvergenceWarning
 
 from classif.arrays import Floats, Ints, one_hot
+from classif.losses import probabilities
 from classif.trees.boosting import Boosting
-from classif.trees.grower import Grower
-from classif.trees.splits import TIE
+from classif.trees.growing import TIE, FitTree, gini
 from classif.trees.tree import Tree
 
 
 def adaboost_rounds(
-    grower: Grower, X: Floats, y: Ints, weights: Floats, learning_rate: float
+    fit_tree: FitTree, X: Floats, y: Ints, weights: Floats, learning_rate: float = 1
 ) -> Iterator[tuple[Tree, float, float]]:
     """Each round's tree, weighted error and vote, until one is perfect or useless."""
     K = y.max() + 1
@@ -26,7 +25,7 @@ def adaboost_rounds(
     while True:
         # The floor keeps a weight from underflowing to zero in a long run.
         weights = np.maximum(weights / weights.sum(), 1e-300)
-        tree = grower.grow(targets, weights)
+        tree = fit_tree(targets, weights)
         wrong = majority(tree)[tree.apply(X)] != y
         error = weights[wrong].sum()
         odds = (K - 1) * (1 - error) / (error or TIE)
@@ -78,8 +77,8 @@ class AdaBoost(Boosting):
     ) -> Self:
         """Run the rounds, and keep each tree with its error and its vote."""
         inputs, codes, weights = self._validate_weighted(X, y, sample_weight)
-        inputs, grower = np.ascontiguousarray(inputs), self._grower(inputs)
-        rounds = adaboost_rounds(grower, inputs, codes, weights, self.learning_rate)
+        inputs, fit_tree = np.ascontiguousarray(inputs), self._tree_fitter(inputs, gini)
+        rounds = adaboost_rounds(fit_tree, inputs, codes, weights, self.learning_rate)
         trees, errors, votes = zip(*islice(rounds, self.n_estimators), strict=True)
         self.trees_ = list(trees)
         self.estimator_errors_ = np.array(errors)
@@ -98,9 +97,7 @@ class AdaBoost(Boosting):
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         """The probabilities that the exponential loss implies; often too extreme."""
-        scores = self.decision_function(X)
-        both = np.column_stack([-scores, scores]) if scores.ndim == 1 else 2 * scores
-        return softmax(both, axis=1)
+        return probabilities(2 * self.decision_function(X))
 
     def _stages(self, X: Floats) -> Iterator[Floats]:
         K = len(self.classes_)

@@ -9,19 +9,46 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, clone, is_classifier
 from sklearn.dummy import DummyClassifier
 
+from classif._checks import check_count
+from classif._fast.columns import check_rows
 from classif.arrays import Floats, Ints, Seed, one_hot
-from classif.base import PlugInClassifier, check_count
+from classif.base import ClassWeight, PlugInClassifier
 from classif.trees.cart import DecisionTree
-from classif.trees.tree import ROW_WIDTH
+from classif.trees.growing import grow
+from classif.trees.tree import Tree
 
 # Trees are grown together until their copies of X hold about this many entries.
 BATCH_SIZE = 2**23
+#: The most rows times members: `counts_` then takes 0.8 GB.
+MAX_COUNTS = 100_000_000
 
 
-def bootstrap_counts(n: int, n_samples: int, rng: np.random.Generator) -> Ints:
-    """How many times each of n rows is drawn, in each bootstrap sample."""
-    draws = (rng.integers(n, size=n) for _ in range(n_samples))
-    return np.array([np.bincount(rows, minlength=n) for rows in draws])
+def bootstrap_counts(copies: Floats, n_samples: int, rng: np.random.Generator) -> Ints:
+    """How often each sample draws each row, from a table with these copies of them."""
+    n, size = len(copies), round(copies.sum())
+    if (copies % 1).any() or size > 100 * n:  # The same law, without the table.
+        return rng.multinomial(size, copies / copies.sum(), n_samples)
+    table = np.arange(n).repeat(copies.astype(int))
+    counts = np.empty((n_samples, n), dtype=int)
+    for sample in counts:
+        sample[:] = np.bincount(table[rng.integers(size, size=size)], minlength=n)
+    return counts
+
+
+def random_forest(
+    X: Floats,
+    Y: Floats,
+    n_trees: int,
+    max_features: int | None,
+    rng: np.random.Generator,
+) -> list[Tree]:
+    """Each tree draws its rows, and each of its nodes draws its columns."""
+    n, trees = len(X), []
+    for _ in range(n_trees):
+        rows = rng.integers(n, size=n)
+        tree = grow(X[rows], Y[rows], np.ones(n), max_features=max_features, rng=rng)
+        trees.append(tree)
+    return trees
 
 
 def out_of_bag_error(members: list[Any], counts: Ints, X: Floats, y: Ints) -> float:
@@ -70,14 +97,20 @@ class Bagging(PlugInClassifier):
         """Draw the samples, fit a member to each, and test it on the rows left out."""
         check_count(self.n_estimators, "n_estimators")
         member = self._member()
-        inputs, codes = self._validate(X, y)
+        X, y = self._validate(X, y)
+        trees = type(member) is DecisionTree
+        if trees:
+            check_rows(len(X))
+        if len(X) * self.n_estimators > MAX_COUNTS:
+            raise ValueError(
+                f"X has {len(X):,} rows and n_estimators is {self.n_estimators:,}; the "
+                f"limit on their product is {MAX_COUNTS:,}. Lower either."
+            )
         rng = np.random.default_rng(self.random_state)
-        self.counts_ = bootstrap_counts(len(inputs), self.n_estimators, rng)
-        fit_all = _grow_trees if type(member) is DecisionTree else _fit_clones
-        self.estimators_ = list(fit_all(member, inputs, codes, self.counts_, rng))
-        self.oob_error_ = out_of_bag_error(
-            self.estimators_, self.counts_, inputs, codes
-        )
+        self.counts_ = bootstrap_counts(self._copies(y), self.n_estimators, rng)
+        fit_all = self._grow_trees if trees else _fit_clones
+        self.estimators_ = list(fit_all(member, X, y, self.counts_, rng))
+        self.oob_error_ = out_of_bag_error(self.estimators_, self.counts_, X, y)
         return self
 
     def staged_predict(self, X: ArrayLike) -> Iterator[NDArray[Any]]:
@@ -95,6 +128,28 @@ class Bagging(PlugInClassifier):
             )
         return clone(given)
 
+    def _copies(self, y: Ints) -> Floats:
+        return np.ones(len(y))
+
+    def _grow_trees(
+        self,
+        member: DecisionTree,
+        X: Floats,
+        y: Ints,
+        counts: Ints,
+        rng: np.random.Generator,
+    ) -> Iterator[DecisionTree]:
+        """Trees on columns that are ranked once; a row drawn twice has weight 2."""
+        grower, K = member._grower(X, rng), len(self.classes_)
+        weights = self._row_weights(y, None, member.class_weight)
+        step = max(1, BATCH_SIZE // (len(X) * max(X.shape[1], 64)))
+        for b in range(0, len(counts), step):
+            batch = counts[b : b + step] * weights
+            # A sample of weightless rows only is taken as it is.
+            batch = np.where(batch.any(axis=1)[:, None], batch, counts[b : b + step])
+            for tree in grower.grow_many(one_hot(y, K), batch):
+                yield copy(member)._adopt(tree, np.arange(K), X.shape[1])
+
     def _running_votes(self, X: Floats) -> Iterator[Floats]:
         X, votes = np.ascontiguousarray(X), np.zeros((len(X), len(self.classes_)))
         for member in self.estimators_:
@@ -105,15 +160,23 @@ class Bagging(PlugInClassifier):
         *_, votes = self._running_votes(X)
         return votes / len(self.estimators_)
 
-    def _row_width(self) -> int:
-        return ROW_WIDTH + len(self.classes_)
-
 
 class RandomForest(Bagging):
     """Bagging of full trees, in which each node searches a random few of the features.
 
-    `max_features` is how many: a whole number, "sqrt" for ⌊√d⌋, or None for all d.
-    The other parameters and the attributes are those of `Bagging`.
+    The trees have the law of those of `random_forest`, but are grown together. The
+    attributes are those of `Bagging`.
+
+    Parameters
+    ----------
+    n_estimators, random_state
+        As in `Bagging`.
+    max_features : int, "sqrt" or None
+        How many features a node searches: "sqrt" for ⌊√d⌋, or None for all d.
+    class_weight : dict, "balanced" or None
+        A weight for each label. The samples are drawn from a table that holds each
+        row that many times, the lightest class's once. A heavy row is seldom out of
+        the bag, so judge such a forest on held-out rows, and not by `oob_error_`.
     """
 
     def __init__(
@@ -121,25 +184,19 @@ class RandomForest(Bagging):
         n_estimators: int = 100,
         max_features: int | str | None = "sqrt",
         random_state: Seed = None,
+        class_weight: ClassWeight = None,
     ) -> None:
         self.n_estimators = n_estimators
         self.max_features = max_features
         self.random_state = random_state
+        self.class_weight = class_weight
+
+    def _copies(self, y: Ints) -> Floats:
+        weights = self._row_weights(y, None, self.class_weight)
+        return np.round(weights / weights[weights > 0].min(), 9)
 
     def _member(self) -> DecisionTree:
         return DecisionTree(max_features=self.max_features)
-
-
-def _grow_trees(
-    member: DecisionTree, X: Floats, y: Ints, counts: Ints, rng: np.random.Generator
-) -> Iterator[DecisionTree]:
-    """Trees on columns that are ranked once; a row drawn twice has weight 2."""
-    grower, classes = member._grower(X, rng), np.unique(y)
-    targets = one_hot(y, len(classes))
-    step = max(1, BATCH_SIZE // (len(X) * max(X.shape[1], 64)))
-    for b in range(0, len(counts), step):
-        for tree in grower.grow_many(targets, counts[b : b + step].astype(float)):
-            yield copy(member)._adopt(tree, classes, X.shape[1])
 
 
 def _fit_clones(

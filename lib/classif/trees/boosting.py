@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from classif._checks import check_count, check_positive
+from classif._fast.columns import rank_columns
+from classif._fast.grower import Grower
 from classif.arrays import Floats
-from classif.base import ScoreClassifier, check_count, check_positive
-from classif.trees.columns import rank_columns
-from classif.trees.grower import Grower
-from classif.trees.tree import ROW_WIDTH
+from classif.base import ScoreClassifier
+from classif.trees.growing import FitTree, Impurity
 
 
 class Boosting(ScoreClassifier):
@@ -29,18 +30,15 @@ class Boosting(ScoreClassifier):
         """The predictions after one round, after two, and so on."""
         return map(self._labels, self.staged_decision_function(X))
 
-    def _grower(self, X: Floats) -> Grower:
-        """Check the parameters, and rank the columns of X for all the rounds."""
+    def _tree_fitter(self, X: Floats, impurity: Impurity) -> FitTree:
+        """Check the parameters; return `growing.grow` on X, in its faster form."""
         check_count(self.n_estimators, "n_estimators")
         check_count(self.max_depth, "max_depth")
         check_positive(self.learning_rate, "learning_rate")
-        return Grower(rank_columns(X), max_depth=self.max_depth)
+        return Grower(rank_columns(X), impurity, self.max_depth).grow
 
     def _stages(self, X: Floats) -> Iterator[Floats]:
         raise NotImplementedError
 
     def _scores(self, X: Floats) -> Floats:
         return deque(self._stages(np.ascontiguousarray(X)), maxlen=1).pop()
-
-    def _row_width(self) -> int:
-        return ROW_WIDTH + len(self.classes_)

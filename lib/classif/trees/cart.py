@@ -7,12 +7,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
+from classif._checks import check_choice, check_count, check_positive
+from classif._fast.columns import rank_columns
+from classif._fast.grower import Grower
 from classif.arrays import Floats, Ints, Seed, one_hot
-from classif.base import PlugInClassifier, check_choice, check_count, check_positive
-from classif.trees.columns import rank_columns
-from classif.trees.grower import Grower
-from classif.trees.splits import IMPURITIES, TIE, Impurity
-from classif.trees.tree import ROW_WIDTH, Tree
+from classif.base import ClassWeight, PlugInClassifier
+from classif.trees.growing import IMPURITIES, TIE, Impurity
+from classif.trees.tree import Tree
 
 
 def prune(tree: Tree, impurity: Impurity, alpha: float) -> Tree:
@@ -52,6 +53,8 @@ class DecisionTree(PlugInClassifier):
         With 0 the tree is not pruned.
     random_state : int, generator or None
         Seeds the draws of features.
+    class_weight : dict, "balanced" or None
+        A weight for each label, which counts as that many copies of each of its rows.
 
     Attributes
     ----------
@@ -67,6 +70,7 @@ class DecisionTree(PlugInClassifier):
         max_features: int | str | None = None,
         ccp_alpha: float = 0.0,
         random_state: Seed = None,
+        class_weight: ClassWeight = None,
     ) -> None:
         self.criterion = criterion
         self.max_depth = max_depth
@@ -74,15 +78,16 @@ class DecisionTree(PlugInClassifier):
         self.max_features = max_features
         self.ccp_alpha = ccp_alpha
         self.random_state = random_state
+        self.class_weight = class_weight
 
     def fit(
         self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None
     ) -> Self:
-        """Rank the columns, grow the tree, and prune it."""
-        inputs, codes, weights = self._validate_weighted(X, y, sample_weight)
-        grower = self._grower(inputs, np.random.default_rng(self.random_state))
-        grown = grower.grow(one_hot(codes, len(self.classes_)), weights)
-        return self._adopt(grown, self.classes_, inputs.shape[1])
+        """Grow the tree that `growing.grow` defines, and prune it."""
+        X, y, weights = self._validate_weighted(X, y, sample_weight, self.class_weight)
+        grower = self._grower(X, np.random.default_rng(self.random_state))
+        grown = grower.grow(one_hot(y, len(self.classes_)), weights)
+        return self._adopt(grown, self.classes_, X.shape[1])
 
     def apply(self, X: ArrayLike) -> Ints:
         """The leaf of each row, as the number of a node of `tree_`."""
@@ -120,9 +125,6 @@ class DecisionTree(PlugInClassifier):
 
     def _posterior(self, X: Floats) -> Floats:
         return self.tree_.predict(X)
-
-    def _row_width(self) -> int:
-        return ROW_WIDTH + len(self.classes_)
 
 
 def _features_tried(max_features: int | str | None, d: int) -> int:

@@ -7,9 +7,6 @@ from numpy.typing import NDArray
 
 from classif.arrays import Floats, Ints
 
-# Sets blocks of about 16,000 rows for prediction, which then stay in the cache.
-ROW_WIDTH = 64
-
 
 @dataclass
 class Tree:
@@ -27,6 +24,26 @@ class Tree:
     depth: Ints
     weight: Floats
     value: Floats
+
+    @classmethod
+    def leaf(cls, value: Floats, weight: float) -> "Tree":
+        """A tree of one node."""
+        return cls(*(np.array([field]) for field in (0, np.inf, 0, 0, weight, value)))
+
+    def split(
+        self, feature: int, threshold: float, left: "Tree", right: "Tree"
+    ) -> "Tree":
+        """This leaf, with a question and a tree for each answer."""
+        parts = zip(*(vars(tree).values() for tree in (self, left, right)), strict=True)
+        nodes = Tree(*map(np.concatenate, parts))
+        nodes.feature[0], nodes.threshold[0] = feature, threshold
+        nodes.depth[1:] += 1
+        order = nodes.depth.argsort(kind="stable")
+        tree = Tree(*(field[order] for field in vars(nodes).values()))
+        # In order of depth, the k-th node that is split has the children 2k − 1 and 2k.
+        children = 2 * np.cumsum(~tree.is_leaf) - 1
+        tree.left = np.where(tree.is_leaf, np.arange(len(order)), children)
+        return tree
 
     @property
     def is_leaf(self) -> NDArray[np.bool_]:

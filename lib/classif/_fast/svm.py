@@ -1,0 +1,114 @@
+"""`margins.smo.smo`, restarted near the optimum when it is slow to get there.
+
+SMO's steps grow in number with C and with the spread of the columns' scales. Those of
+an interior-point method do not: it takes about twenty, each a linear system in the
+features. SMO has the last word, so the optimality conditions hold as it checks them.
+"""
+
+from collections import deque
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+
+from classif._fast.kernels import WHOLE_ROWS, GramRows
+from classif._numerics import solve_positive, weighted_square
+from classif.arrays import Floats, with_intercept
+from classif.kernels.features import KernelFeatures
+from classif.kernels.kernel import Kernel
+from classif.margins.smo import Iterate, smo
+
+#: `SVM`'s default `max_iter`. A lower one asks for plain SMO, cut short.
+MAX_ITER = 1_000_000
+#: The most features for which the interior-point method takes only seconds.
+MAX_FEATURES = 1_500
+MAX_INTERIOR_STEPS = 100
+
+
+def solve_dual(
+    kernel: Kernel, X: Floats, y: Floats, C: Floats, tol: float, max_iter: int
+) -> tuple[Iterate, int]:
+    """SMO's last iterate, and the number of its steps."""
+    G = kernel.gram(X) if len(X) <= WHOLE_ROWS else GramRows(kernel, X)
+    steps = enumerate(smo(G, y, C, tol))
+    if max_iter < MAX_ITER:
+        n_steps, last = deque(islice(steps, max_iter + 1), maxlen=1).pop()
+        return last, n_steps
+
+    linear, patience = kernel.name == "linear", max_iter // 20
+    rank = min(X.shape) if linear else len(X)
+    if rank <= MAX_FEATURES:
+        # Let SMO try for about as long as the other method would take.
+        budget = 10 + rank**2 // 20 if linear else MAX_ITER // 20
+        n_steps, last = deque(islice(steps, budget + 1), maxlen=1).pop()
+        if last[2] <= tol:
+            return last, n_steps
+        H = KernelFeatures.spanning(kernel, X)(X)
+        if H.shape[1] > len(H):  # The same inner products, in fewer columns.
+            H = np.linalg.qr(H.T, mode="r").T
+        steps = enumerate(smo(G, y, C, tol, near_optimum(H, y, C)), n_steps)
+    return _until_stalled(steps, max_iter, patience)
+
+
+def _until_stalled(
+    steps: Iterator[tuple[int, Iterate]], max_iter: int, patience: int
+) -> tuple[Iterate, int]:
+    """Go on as long as the violation halves within `patience` steps."""
+    record, deadline = np.inf, max_iter
+    for n_steps, last in steps:
+        if last[2] < record / 2:
+            record, deadline = last[2], min(max_iter, n_steps + patience)
+        if n_steps >= deadline:
+            break
+    return last, n_steps
+
+
+def near_optimum(H: Floats, y: Floats, C: Floats) -> Floats:
+    """A feasible a = yα, optimal but for rounding, for the Gram matrix H·Hᵀ."""
+    alpha, room, surplus, slack = interior_point(y[:, None] * with_intercept(H), C)
+    # Of α and its row's surplus one tends to zero, and so of C − α and the slack.
+    zero, full = alpha < surplus * alpha.max(), room < slack * alpha.max()
+    a = y * np.where(zero, 0, np.where(full, C, alpha))
+    if (free := ~zero & ~full).any():
+        # Rounding the others has moved these rows off the margin: put them back.
+        a[free] -= a.sum() / free.sum()
+        residuals = y[free] - H[free] @ (a @ H)
+        inverse = np.linalg.pinv(H[free] - H[free].mean(axis=0), 1e-10)
+        change = (inverse @ (residuals - residuals.mean())) @ inverse
+        a[free] += change - change.mean()
+    a = y * np.clip(y * a, 0, C)
+    if abs(excess := a.sum()) > 1e-13 * np.abs(a).sum():
+        a[a * excess > 0] *= 1 - excess / a[a * excess > 0].sum()
+    return a
+
+
+def interior_point(Z: Floats, C: Floats) -> Floats:
+    """Mehrotra's method on rows z = y·(1, h): α, C − α, the surpluses and the slacks.
+
+    It seeks θ and four positive vectors with Zθ − 1 = surplus − slack, Zᵀα = (0, β),
+    and α·surplus = (C − α)·slack = μ, while it lowers μ to zero.
+    """
+    ridge, theta = np.sign(np.arange(Z.shape[1])), np.zeros(Z.shape[1])
+    v = np.array([C / 2, C / 2, np.ones(len(C)), np.full(len(C), 2.0)])
+    for _ in range(MAX_INTERIOR_STEPS):
+        duals, primals = v[:2], v[2:]
+        gap = np.vdot(duals, primals)
+        if gap <= 1e-11 * v[0].sum():
+            break
+        weights = 1 / (primals / duals).sum(axis=0)
+        hessian = weighted_square(Z, weights) + np.diag(ridge)
+        gradient, shortfall = ridge * theta - v[0] @ Z, 1 - Z @ theta + v[2] - v[3]
+        aim = -primals  # First predict with μ = 0, then correct.
+        for predicting in (True, False):
+            right = shortfall + aim[0] - aim[1]
+            d_theta = solve_positive(hessian, (weights * right) @ Z - gradient)
+            d_alpha = weights * (right - Z @ d_theta)
+            d_duals = np.array([d_alpha, -d_alpha])
+            d_v = np.concatenate([d_duals, aim - primals / duals * d_duals])
+            length = 1 / max(1, -(d_v / v).min() / 0.995)
+            if predicting:
+                reached = v + length * d_v
+                mu = (np.vdot(reached[:2], reached[2:]) / gap) ** 3 * gap / duals.size
+                aim = (mu - d_duals * d_v[2:]) / duals - primals
+        theta, v = theta + length * d_theta, v + length * d_v
+    return v
