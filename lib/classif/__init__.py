@@ -1,6 +1,7 @@
 """The methods of the book, written to be read."""
 
 from classif import datasets, laws, metrics
+from classif.calibration import Calibrated, Conformal
 from classif.erm import ERM
 from classif.foundations import KNN, HistogramRule, LeastSquares, knn_error_path
 from classif.imbalance import AUCClassifier, Thresholded

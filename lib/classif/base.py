@@ -22,6 +22,23 @@ from classif.losses import probabilities
 ClassWeight = dict[Any, float] | str | None
 
 
+def code_labels(classifier: Any, labels: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
+    """The classes in order, and each label's place among them."""
+    check_classification_targets(labels)
+    classes, codes = np.unique(labels, return_inverse=True)
+    if len(classes) == 1:
+        raise ValueError(
+            f"y holds only one class, {classes.tolist()[0]!r}; "
+            "a classifier needs at least two."
+        )
+    if classifier._binary_only and len(classes) > 2:
+        raise ValueError(
+            f"Only binary classification is supported. y has {len(classes)} "
+            f"classes: wrap {type(classifier).__name__} in OneVsRest or OneVsOne."
+        )
+    return classes, codes
+
+
 class Classifier(ClassifierMixin, TableEstimator):
     """Validation and label coding: inside a method, classes are 0, …, K − 1."""
 
@@ -35,19 +52,7 @@ class Classifier(ClassifierMixin, TableEstimator):
     def _validate(self, X: ArrayLike, y: ArrayLike) -> tuple[Floats, Ints]:
         """The training inputs as floats and the labels as codes; sets `classes_`."""
         inputs, labels = self._table(X, y)
-        check_classification_targets(labels)
-        classes, codes = np.unique(labels, return_inverse=True)
-        if len(classes) == 1:
-            raise ValueError(
-                f"y holds only one class, {classes.tolist()[0]!r}; "
-                "a classifier needs at least two."
-            )
-        if self._binary_only and len(classes) > 2:
-            raise ValueError(
-                f"Only binary classification is supported. y has {len(classes)} "
-                f"classes: wrap {type(self).__name__} in OneVsRest or OneVsOne."
-            )
-        self.classes_ = classes
+        self.classes_, codes = code_labels(self, labels)
         return inputs, codes
 
     def _validate_weighted(

@@ -5,7 +5,7 @@ from sklearn.metrics.pairwise import pairwise_kernels
 
 from classif.kernels import Kernel
 
-X, Z = np.split(np.random.default_rng(0).normal(1, 2, size=(30, 4)), [18])
+X, Z = np.split(np.random.default_rng(0).normal(1, 2, size=(30, 6)), [18])
 
 
 @pytest.mark.parametrize("name", ["linear", "poly", "rbf"])
@@ -23,7 +23,7 @@ def test_gaussian_kernel_is_accurate_far_from_the_origin():
 
 def test_scale_counts_a_weight_as_repeated_rows():
     weights = np.arange(len(X)) % 3
-    expected = 1 / (4 * X.repeat(weights, axis=0).var())
+    expected = 1 / (6 * X.repeat(weights, axis=0).var())
     assert Kernel.for_data(X, weights=weights).gamma == pytest.approx(expected)
 
 

@@ -6,11 +6,14 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.base import clone
+from sklearn.datasets import load_breast_cancer
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from classif import SVM
+from classif._fast.svm import near_optimum
+from classif.margins.smo import best_intercept, smo
 from classif.metrics import error_rate
 
 EXACT = 1e-10
@@ -160,6 +163,64 @@ def test_rounding_does_not_change_the_path(lecture, kernel, C):
         fit = SVM(C, kernel).fit(X * (1 + 1e-15 * noise), y)
         assert fit.n_iter_ == expected.n_iter_
         assert_allclose(fit.dual_coef_, expected.dual_coef_, atol=1e-8)
+
+
+@each_kernel
+def test_the_fit_is_that_of_plain_smo(model):
+    X, y, new = contract.blobs()
+    fit, signs = clone(model).fit(X, y), 2.0 * y - 1
+    *_, (a, residuals, _) = smo(fit.kernel_.gram(X), signs, 1, EXACT)
+    plain = fit.kernel_(new, X) @ a + best_intercept(residuals, signs, 1)
+    assert_array_equal(fit.support_, np.flatnonzero(a))
+    assert_allclose(fit.decision_function(new), plain, atol=1e-7)
+
+
+@pytest.mark.filterwarnings("ignore:SMO stopped")
+def test_a_lower_max_iter_gives_that_iterate_of_plain_smo():
+    X, y, _ = contract.blobs()
+    iterates = list(smo(X @ X.T, 2.0 * y - 1, 1))
+    for n in 1, 40:
+        fit = SVM(kernel="linear", max_iter=n).fit(X, y)
+        assert_allclose(alphas(fit, y), np.abs(iterates[n][0]), atol=1e-9)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("case", ["unscaled", "large C", "wide", "repeated rows"])
+def test_a_badly_scaled_linear_problem_is_solved_in_few_steps(case, lecture):
+    X, y = load_breast_cancer(return_X_y=True)
+    X, y, C = {
+        "unscaled": (X, y, 1),
+        "large C": (lecture.X_train, lecture.y_train, 10_000),
+        "wide": (X[10::25], y[10::25], 1),
+        "repeated rows": (np.tile(X[:100], (3, 1)), np.tile(y[:100], 3), 1),
+    }[case]
+    fit = SVM(C, "linear").fit(X, y)
+    slack = np.maximum(0, 1 - (2 * y - 1) * fit.decision_function(X))
+    half_norm = (fit.coef_**2).sum() / 2
+    dual = alphas(fit, y).sum() - half_norm
+    assert half_norm + C * slack.sum() == pytest.approx(dual, rel=1e-5)
+    assert abs(fit.dual_coef_.sum()) < 1e-10 * C
+    assert fit.n_iter_ < 100
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_restart_is_feasible_and_optimal_on_tied_inputs(seed):
+    rng = np.random.default_rng(seed)
+    X, y = rng.integers(3, size=(30, 2)) * [1.0, 100], rng.choice([-1.0, 1], 30)
+    C = 10.0 ** (seed % 5 - 2) * rng.integers(1, 4, 30)
+    a = near_optimum(X, y, C)
+    assert ((y * a >= 0) & (y * a <= C)).all() and abs(a.sum()) < 1e-10 * C.max()
+    assert next(smo(X @ X.T, y, C, start=a))[2] < 1e-5
+
+
+def test_a_fit_that_stalls_gives_up_early(monkeypatch):
+    monkeypatch.setattr("classif._fast.svm.MAX_ITER", 2000)
+    monkeypatch.setattr("classif._fast.svm.MAX_FEATURES", 0)
+    with pytest.warns(ConvergenceWarning, match="Standardise"):
+        fit = SVM(kernel="linear", max_iter=2000).fit(
+            *load_breast_cancer(return_X_y=True)
+        )
+    assert fit.n_iter_ < 1000
 
 
 def test_support_counts_the_rows_of_zero_weight():

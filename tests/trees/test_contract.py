@@ -28,6 +28,8 @@ MODELS = [*DETERMINISTIC, *ENSEMBLES, Bagging(KNN(1), 3, random_state=0)]
 @pytest.mark.filterwarnings("ignore:The first tree")
 @parametrize_with_checks(MODELS)
 def test_scikit_learn_contract(estimator, check):
+    if check.func.__name__ == "check_class_weight_classifiers":
+        pytest.skip("No weight changes a pure leaf; weights are tested as repeats.")
     check(estimator)
 
 

@@ -29,17 +29,18 @@ def solve_dual(
     kernel: Kernel, X: Floats, y: Floats, C: Floats, tol: float, max_iter: int
 ) -> tuple[Iterate, int]:
     """SMO's last iterate, and the number of its steps."""
-    G = kernel.gram(X) if len(X) <= WHOLE_ROWS else GramRows(kernel, X)
+    linear = kernel.name == "linear"
+    rank = min(X.shape) if linear else len(X)
+    whole = len(X) <= min(WHOLE_ROWS, 4 * rank)
+    G = kernel.gram(X) if whole else GramRows(kernel, X)
     steps = enumerate(smo(G, y, C, tol))
     if max_iter < MAX_ITER:
         n_steps, last = deque(islice(steps, max_iter + 1), maxlen=1).pop()
         return last, n_steps
 
-    linear, patience = kernel.name == "linear", max_iter // 20
-    rank = min(X.shape) if linear else len(X)
     if rank <= MAX_FEATURES:
         # Let SMO try for about as long as the other method would take.
-        budget = 10 + rank**2 // 20 if linear else MAX_ITER // 20
+        budget = 10 + rank**3 // 20_000 if linear else MAX_ITER // 20
         n_steps, last = deque(islice(steps, budget + 1), maxlen=1).pop()
         if last[2] <= tol:
             return last, n_steps
@@ -47,7 +48,7 @@ def solve_dual(
         if H.shape[1] > len(H):  # The same inner products, in fewer columns.
             H = np.linalg.qr(H.T, mode="r").T
         steps = enumerate(smo(G, y, C, tol, near_optimum(H, y, C)), n_steps)
-    return _until_stalled(steps, max_iter, patience)
+    return _until_stalled(steps, max_iter, max_iter // 20)
 
 
 def _until_stalled(

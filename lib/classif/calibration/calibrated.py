@@ -11,7 +11,7 @@ from sklearn.utils import assert_all_finite, indexable
 
 from classif.arrays import Floats
 from classif.calibration.maps import isotonic, platt
-from classif.calibration.wrapper import Wrapper
+from classif.wrapper import Wrapper
 
 METHODS = {"sigmoid": platt, "isotonic": isotonic}
 

@@ -13,7 +13,7 @@ from sklearn.model_selection import train_test_split
 from sklearn.utils.multiclass import unique_labels
 
 from classif.arrays import Floats, Seed
-from classif.calibration.wrapper import Wrapper
+from classif.wrapper import Wrapper
 
 
 def conformal_threshold(scores: Floats, coverage: float) -> float:

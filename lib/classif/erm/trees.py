@@ -5,12 +5,11 @@ from typing import Self
 import numpy as np
 
 from classif._checks import check_count, check_square_fits
-from classif._fast.columns import rank_columns
-from classif._fast.grower import Grower
 from classif.arrays import Floats
 from classif.erm.features import Linear
 from classif.erm.objective import Objective
 from classif.erm.solver import MAX_FEATURES, WIDTHS, proximal_newton
+from classif.trees.boosting import tree_fitter
 from classif.trees.growing import variance
 from classif.trees.tree import Tree
 
@@ -22,7 +21,7 @@ def leaf_indicators(tree: Tree, X: Floats) -> Floats:
 
 def boost(objective: Objective, X: Floats, n_trees: int, depth: int) -> list[Tree]:
     """Fit each tree to minus the gradient, then refit the leaves of all the trees."""
-    fit_tree = Grower(rank_columns(X), variance, depth).grow  # chapter 7's `grow`
+    fit_tree = tree_fitter(X, variance, depth)
     weights, width = objective.weights, WIDTHS[0]
     trees, Z, theta = [], np.ones((len(X), 1)), np.zeros(1)
     for _ in range(n_trees):

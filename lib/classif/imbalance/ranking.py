@@ -1,6 +1,5 @@
 """A linear score fitted to rank the positives above the negatives (chapter 11)."""
 
-
 import warnings
 from typing import Self
 

@@ -8,10 +8,10 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import clone
 
 from classif.arrays import Floats
-from classif.base import Classifier
+from classif.wrapper import Wrapper
 
 
-class Thresholded(Classifier):
+class Thresholded(Wrapper):
     """Predict the second class where its probability is at least `threshold`.
 
     If a missed positive costs 1 − τ and a false alarm costs τ, the threshold to use
@@ -20,8 +20,8 @@ class Thresholded(Classifier):
     Parameters
     ----------
     estimator : classifier with `predict_proba`
-        A copy of it is fitted. To use one that is fitted already, wrap it in
-        scikit-learn's `FrozenEstimator`.
+        A copy of it is fitted, to X as given: a pipeline may take text and missing
+        values. To use one that is fitted already, wrap it in `FrozenEstimator`.
     threshold : float
         The book's τ, from 0 to 1. Changing it needs no new fit.
 
@@ -46,15 +46,13 @@ class Thresholded(Classifier):
                 f"{model!r} has no predict_proba, so there is no probability to "
                 "threshold. Give it a class_weight instead."
             )
-        self._validate(X, y)
-        # X and y go on as given, for an estimator that names columns or classes.
+        self._validate_labels(X, y)
         self.estimator_ = model.fit(X, y)
         return self
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         """The estimator's own probabilities, which the threshold does not change."""
-        self._validate_new(X)
-        return np.asarray(self.estimator_.predict_proba(X), dtype=float)
+        return np.asarray(self._fitted().predict_proba(X), dtype=float)
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """The second class's probability minus the threshold."""

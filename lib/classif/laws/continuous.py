@@ -56,6 +56,9 @@ class ContinuousLaw(Law):
             log_joint = self._log_densities(X) + np.log(self._shares)
         return softmax(log_joint, axis=1) @ one_hot(self.labels, len(self.priors))
 
+    def _row_width(self) -> int:
+        return self.n_features + 4 * len(self.labels)
+
     def _sample(self, n: int, rng: np.random.Generator) -> tuple[Floats, Ints]:
         components = rng.choice(len(self.labels), size=n, p=self._shares)
         X = rng.random((n, self.n_features))

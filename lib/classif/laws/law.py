@@ -41,6 +41,9 @@ class Law(ABC):
     @abstractmethod
     def _nodes(self) -> tuple[Floats, Floats]: ...
 
+    def _row_width(self) -> int:
+        return self.n_features + len(self.priors)
+
     def sample(self, n: int, random_state: Seed = None) -> tuple[Floats, Ints]:
         """n independent draws, as `(X, y)`."""
         check_count(n, "n")

@@ -15,6 +15,11 @@ from classif.base import ScoreClassifier
 from classif.trees.growing import FitTree, Impurity
 
 
+def tree_fitter(X: Floats, impurity: Impurity, max_depth: int) -> FitTree:
+    """`partial(grow, X, ...)` in its faster form, which sorts the columns only once."""
+    return Grower(rank_columns(X), impurity, max_depth).grow
+
+
 class Boosting(ScoreClassifier):
     """A subclass supplies `fit`, and `_stages`: the scores after each round."""
 
@@ -31,11 +36,11 @@ class Boosting(ScoreClassifier):
         return map(self._labels, self.staged_decision_function(X))
 
     def _tree_fitter(self, X: Floats, impurity: Impurity) -> FitTree:
-        """Check the parameters; return `growing.grow` on X, in its faster form."""
+        """Check the parameters, and prepare to grow trees on X."""
         check_count(self.n_estimators, "n_estimators")
         check_count(self.max_depth, "max_depth")
         check_positive(self.learning_rate, "learning_rate")
-        return Grower(rank_columns(X), impurity, self.max_depth).grow
+        return tree_fitter(X, impurity, self.max_depth)
 
     def _stages(self, X: Floats) -> Iterator[Floats]:
         raise NotImplementedError

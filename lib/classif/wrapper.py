@@ -2,16 +2,16 @@
 
 from typing import Any
 
-import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, MetaEstimatorMixin
 from sklearn.utils import Tags, get_tags
-from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import (
     check_consistent_length,
     check_is_fitted,
     validate_data,
 )
+
+from classif.base import code_labels
 
 
 class Wrapper(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):
@@ -22,12 +22,14 @@ class Wrapper(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):
 
     estimator: Any
     estimator_: Any
+    _binary_only = False
 
     def __sklearn_tags__(self) -> Tags:
         tags, inner = super().__sklearn_tags__(), get_tags(self.estimator)
         tags.input_tags = inner.input_tags
         if inner.classifier_tags:
             tags.classifier_tags.multi_class = inner.classifier_tags.multi_class
+        tags.classifier_tags.multi_class &= not self._binary_only
         return tags
 
     @property
@@ -45,15 +47,8 @@ class Wrapper(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):
         labels = validate_data(self, y=y, reset=False)
         if len(labels) == 0:
             raise ValueError("y has 0 samples; a classifier needs rows of two classes.")
-        check_classification_targets(labels)
         check_consistent_length(X, labels)
-        classes = np.unique(labels)
-        if len(classes) == 1:
-            raise ValueError(
-                f"y holds only one class, {classes.tolist()[0]!r}; "
-                "a classifier needs at least two."
-            )
-        self.classes_ = classes
+        self.classes_, _ = code_labels(self, labels)
         return labels
 
     def _fitted(self) -> Any:
