@@ -46,7 +46,7 @@ def solve_dual(
             return last, n_steps
         H = KernelFeatures.spanning(kernel, X)(X)
         if H.shape[1] > len(H):  # The same inner products, in fewer columns.
-            H = np.linalg.qr(H.T, mode="r").T
+            H = H @ np.linalg.qr(H.T).Q
         steps = enumerate(smo(G, y, C, tol, near_optimum(H, y, C)), n_steps)
     return _until_stalled(steps, max_iter, max_iter // 20)
 
@@ -78,8 +78,12 @@ def near_optimum(H: Floats, y: Floats, C: Floats) -> Floats:
         change = (inverse @ (residuals - residuals.mean())) @ inverse
         a[free] += change - change.mean()
     a = y * np.clip(y * a, 0, C)
-    if abs(excess := a.sum()) > 1e-13 * np.abs(a).sum():
-        a[a * excess > 0] *= 1 - excess / a[a * excess > 0].sum()
+    # What clipping has added to Σa is taken from one class: its free rows if it can.
+    for rows in free, np.ones_like(free):
+        excess = a.sum()
+        heavy = rows & (a * excess > 0)
+        if abs(excess) > 1e-13 * np.abs(a).sum() and heavy.any():
+            a[heavy] *= max(0, 1 - excess / a[heavy].sum())
     return a
 
 

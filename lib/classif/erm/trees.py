@@ -83,4 +83,4 @@ class Trees(Linear):
     def scores(self, X: Floats) -> Floats:
         """β₀ plus the value of the row's leaf in each tree."""
         X = np.ascontiguousarray(X)
-        return self.intercept_ + sum(tree.predict(X) for tree in self.trees_)
+        return sum((t.predict(X) for t in self.trees_), np.array(self.intercept_))

@@ -4,6 +4,7 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.linalg import lstsq
 
 from classif._numerics import centre_and_scale
 from classif.arrays import Floats, one_hot, with_intercept
@@ -13,7 +14,7 @@ from classif.base import LinearClassifier
 def least_squares(X: Floats, Y: Floats) -> tuple[Floats, Floats]:
     """The intercept and slopes that minimise ‖Y − intercept − X·slopes‖²."""
     # A column of ones carries the intercept. lstsq solves the normal equations.
-    theta = np.linalg.lstsq(with_intercept(X), Y, rcond=1e-7)[0]
+    theta = lstsq(with_intercept(X), Y, cond=1e-7)[0]
     return theta[0], theta[1:]
 
 

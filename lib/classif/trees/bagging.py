@@ -146,7 +146,9 @@ class Bagging(PlugInClassifier):
         for b in range(0, len(counts), step):
             batch = counts[b : b + step] * weights
             # A sample of weightless rows only is taken as it is.
-            batch = np.where(batch.any(axis=1)[:, None], batch, counts[b : b + step])
+            batch = np.where(
+                batch.any(axis=1, keepdims=True), batch, counts[b : b + step]
+            )
             for tree in grower.grow_many(one_hot(y, K), batch):
                 yield copy(member)._adopt(tree, np.arange(K), X.shape[1])
 
