@@ -4,6 +4,8 @@ parts:
   - caption: Before the first class
     chapters:
       - file: chapters/getting-started
+      - file: chapters/python-primer
+      - file: chapters/teachers-guide
   - caption: Foundations
     numbered: 2
     chapters:
@@ -38,6 +40,7 @@ parts:
       - file: chapters/notation
       - file: chapters/pitfalls
       - file: chapters/r-to-python
+      - file: chapters/to-scikit-learn
       - file: chapters/glossary
       - file: chapters/library
       - file: chapters/references
