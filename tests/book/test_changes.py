@@ -7,6 +7,8 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
+from classif import KNN, datasets
+
 CHAPTERS = sorted((Path(__file__).parents[2] / "chapters").glob("[0-9]*.ipynb"))
 INVITATION = re.compile(r"^(\w+) = .+  # Try (.+)\.$", re.M)
 
@@ -58,3 +60,34 @@ def test_the_invited_changes_run_to_the_end_and_change_a_figure(path, tmp_path):
 
         sources = [INVITATION.sub(change, source) for source in students_cells(path)]
         assert figures(outputs(sources, tmp_path)) - figures(stored)
+
+
+@pytest.mark.parametrize(
+    ("changes", "labelled"),
+    [
+        ({"some_ks": "[1, 5, 15]", "ks": "np.arange(1, 51)"}, [1, 5, 9, 15, 50, 9]),
+        ({"ks": "np.arange(3, 200)", "chosen_k": "25"}, [3, 9, 11, 21, 199, 25]),
+    ],
+    ids=["01-no-nine-and-a-short-range", "01-a-late-range-and-another-k"],
+)
+def test_chapter_one_labels_each_rule_with_its_own_k(changes, labelled, tmp_path):
+    sources = students_cells(CHAPTERS[0])
+    for name, value in changes.items():
+        setting = re.compile(rf"^{name} = .+$", re.M)
+        assert len(setting.findall("\n".join(sources))) == 1
+        sources = [setting.sub(f"{name} = {value}", source) for source in sources]
+    panel_titles = (
+        "for title, rule in [*rules.items(), *pair.items()]:\n"
+        "    assert rule is line or title == f'{rule.n_neighbors}-NN'"
+    )
+    shown = outputs([*sources, panel_titles], tmp_path)
+
+    tables = "\n".join(out.get("data", {}).get("text/markdown", "") for out in shown)
+    rows = re.findall(r"^\| (\d+)-NN +\| +([\d.]+) \| +([\d.]+) \|", tables, re.M)
+    assert [int(k) for k, _, _ in rows] == labelled
+    # The test error comes second along the path, and first in the table on noise.
+    printed = [second for _, _, second in rows[:-1]] + [rows[-1][1]]
+    data = datasets.load_lecture()
+    for k, error in zip(labelled, printed, strict=True):
+        rule = KNN(k).fit(data.X_train, data.y_train)
+        assert error == f"{1 - rule.score(data.X_test, data.y_test):.4f}"

@@ -1,0 +1,172 @@
+"""From nothing to a changed chapter and an answered sheet, in new environments."""
+
+import re
+import shutil
+import sys
+import threading
+import zipfile
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import nbformat
+import pytest
+from editions import small_book
+from editions.jupyterlab_driver import NOTEBOOK, jupyterlab
+from editions.small_book import ROOT, run
+from playwright.sync_api import expect, sync_playwright
+from uv import find_uv_bin
+
+from book.notebook_edition import install_cell
+from lab import deliver
+
+UV = find_uv_bin()
+SHEET = "sheet-01-supervised-learning.ipynb"
+PROMPT = "Write your answer here"
+# In JupyterLab's command mode, these letters would cut, add and delete cells.
+ANSWER = "x and b are added"
+NUMBER = re.compile(r"\d+\.\d{3,}")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    program = next(filter(None, map(shutil.which, names)), None)
+    if program is None:
+        pytest.skip("These tests need Chromium or Chrome on the PATH.")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+def printed(cells):
+    outputs = [output for cell in cells for output in cell.get("outputs", [])]
+    assert [o for o in outputs if "ename" in o or o.get("name") == "stderr"] == []
+    return "\n".join(o.get("text") or o.data.get("text/markdown", "") for o in outputs)
+
+
+def change_a_chapter(lab, name):
+    lab.open(name)
+    before = lab.stored()
+    code = "\n".join(cell.source for cell in before if cell.cell_type == "code")
+    invited = re.search(r"^(\w.*? = ).+  # Try (.+?)(, or .+)?\.$", code, re.M)
+    lab.retype(invited[0], invited[1] + invited[2])
+    after = lab.run_all_and_save()
+    assert not any(invited[0] in cell.source for cell in after)
+    gone = set(NUMBER.findall(printed(before))) - set(NUMBER.findall(printed(after)))
+    assert gone
+    for cell in after:
+        if cell.cell_type == "markdown" and gone & set(NUMBER.findall(cell.source)):
+            assert "book’s run" in cell.source
+
+
+def answer_a_sheet(lab):
+    lab.open(SHEET)
+    before = lab.stored()
+    lab.retype("compared_shape = ...", "compared_shape = (200, 200)")
+    lab.write(PROMPT, ANSWER)
+    after = lab.run_all_and_save()
+    assert "compared_shape: right." in printed(after)
+    first = next(i for i, cell in enumerate(before) if PROMPT in cell.source)
+    assert after[first].source == ANSWER
+    assert [cell.id for cell in after][: len(before)] == [cell.id for cell in before]
+
+
+@pytest.fixture
+def unpacked(built, tmp_path):
+    folder = tmp_path / "my cours d'été"
+    zipfile.ZipFile(built / "classif-notebooks.zip").extractall(folder)
+    return folder
+
+
+def test_as_getting_started_says(browser, unpacked, tmp_path):
+    page = (ROOT / "chapters/getting-started.md").read_text(encoding="utf-8")
+    command = [UV, *re.search(r"^uv (.+)\n```", page, re.M)[1].split()]
+    with jupyterlab(
+        browser, command, unpacked, tmp_path, UV_PYTHON=sys.executable
+    ) as lab:
+        lab.open("getting-started.ipynb")
+        assert "The installation works." in printed(lab.run_all_and_save())
+        change_a_chapter(lab, "chapter-08-svm.ipynb")
+        answer_a_sheet(lab)
+
+
+@pytest.mark.parametrize(
+    "system",
+    ["x86_64-pc-windows-msvc", "x86_64-apple-darwin", "aarch64-apple-darwin"],
+)
+@pytest.mark.parametrize("python", ["3.11", "3.13"])
+def test_other_systems_need_no_compiler(unpacked, system, python):
+    target = ("--python-platform", system, "--python-version", python)
+    resolved = run(UV, "pip", "compile", "pyproject.toml", *target, cwd=unpacked)
+    assert "jupyterlab==" in resolved and "sphinx" not in resolved
+
+
+def requirements_only(folder):
+    run(UV, "venv", "--seed", "--python", sys.executable, folder)
+    run(UV, "pip", "install", "--python", folder, "-r", ROOT / "requirements.txt")
+    return folder / "bin"
+
+
+def test_as_binder_does(browser, built, tmp_path):
+    programs = requirements_only(tmp_path / "environment")
+    path = f"{programs}:/usr/bin:/bin"
+    repository = small_book.write(tmp_path / "repository")
+    run(UV, "pip", "install", "--python", programs / "python", repository)
+    # Its last step is tried on the small book; the real notebooks are built already.
+    run("./postBuild", cwd=repository, PATH=path)
+    folder = repository / "notebooks"
+    assert (folder / "chapter-01-first.ipynb").exists()
+    deliver(built / "notebooks", folder)
+    command = [programs / "jupyter", "lab"]
+    with jupyterlab(browser, command, folder, tmp_path, PATH=path) as lab:
+        change_a_chapter(lab, "chapter-01-supervised-learning.ipynb")
+        answer_a_sheet(lab)
+
+
+def test_the_first_cell_installs_what_is_missing_and_upgrades_nothing(built, tmp_path):
+    programs = requirements_only(tmp_path / "environment")
+    run(UV, "pip", "install", "--python", programs / "python", "tqdm==4.66.5")
+    run(UV, "pip", "uninstall", "--python", programs / "python", "tabulate")
+
+    def installed():
+        frozen = run(UV, "pip", "freeze", "--python", programs / "python")
+        return set(frozen.splitlines())
+
+    before = installed()
+    handler = partial(SimpleHTTPRequestHandler, directory=built)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        cell = install_cell(ROOT, f"http://127.0.0.1:{server.server_port}")
+        check = nbformat.v4.new_code_cell("import classif; print('imported')")
+        nbformat.write(
+            nbformat.v4.new_notebook(cells=[cell, check]), tmp_path / "a.ipynb"
+        )
+        said = run(
+            programs / "ipython", "a.ipynb", cwd=tmp_path, IPYTHONDIR=str(tmp_path)
+        )
+        server.shutdown()
+    after = installed()
+    assert "imported" in said and before < after
+    assert {re.split("[= ]", line)[0] for line in after - before} == {
+        "classif",
+        "tabulate",
+    }
+
+
+def test_make_lab_shows_formulas_follows_links_and_has_no_validate_button(
+    browser, tmp_path
+):
+    folder = small_book.build(small_book.write(tmp_path / "book")) / "notebooks"
+    setting = re.search(r'(\w+)="\$\(CURDIR\)/(.+?)"', (ROOT / "Makefile").read_text())
+    command = [sys.executable, "-m", "jupyterlab"]
+    variables = {setting[1]: str(ROOT / setting[2])}
+    with jupyterlab(browser, command, folder, tmp_path, **variables) as lab:
+        lab.open("chapter-02-second.ipynb")
+        lab.page.get_by_role("link", name="Theorem 1.1").click()
+        theorem = lab.page.locator(f"{NOTEBOOK} blockquote")
+        expect(theorem.locator("mjx-container")).to_have_count(3, timeout=120_000)
+        assert lab.page.locator("mjx-merror").count() == 0
+        plugins = lab.page.evaluate(
+            "jupyterapp.listPlugins().filter(id => jupyterapp.isPluginActivated(id))"
+        )
+        assert plugins and not [name for name in plugins if "nbgrader" in name]
+        assert lab.page.get_by_text("Validate").count() == 0
