@@ -33,7 +33,8 @@ def export(
     if worksheet and worksheet.resolve() == (out / "worksheet.csv").resolve():
         raise Refusal(f"The export would overwrite {worksheet}. Choose another --out.")
     header, rows = read_worksheet(worksheet) if worksheet else ([], [])
-    roster = Roster([paper.submission for paper in papers], rows)
+    submitted = [paper.submission for paper in papers]
+    roster = Roster(submitted, rows)
     students = students_of(roster, papers)
     names, by_hand = upload.feedback_names(roster)
     with pack.transaction(write=True) as db:
@@ -56,7 +57,7 @@ def export(
     for one in (student for student in students if worksheet and not student.row):
         stray = f"{one.name} ({one.participant}) is not in the worksheet."
         notes.append(f"No mark was given: {one.doubt}" if one.doubt else stray)
-    if worksheet and by_hand:
+    if by_hand and (worksheet or any(one.number for one in submitted)):
         listed = ", ".join(map(str, by_hand))
         notes.append(
             f"Moodle cannot deliver the feedback of {listed}: send it by hand."
