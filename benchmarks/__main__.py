@@ -1,4 +1,4 @@
-"""Run benchmarks, and write their results into docs/performance.md."""
+"""Run benchmarks, and write their results into docs/performance*.md."""
 
 import argparse
 import io

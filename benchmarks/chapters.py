@@ -30,12 +30,12 @@ def run(path: Path) -> tuple[float, float, float]:
 def main(pattern: str = "*.ipynb") -> None:
     paths = sorted((page.ROOT / "chapters").glob(pattern))
     costs = {path.stem: in_new_process(run, path) for path in paths}
-    wall, _, peak = map(max, zip(*costs.values(), strict=True))
+    _, cpu, peak = map(max, zip(*costs.values(), strict=True))
     rows = [[name, *map(figure, cost)] for name, cost in costs.items()]
     page.rewrite(
         "chapters",
-        f"The slowest takes {wall:.0f} s (at most 30: {verdict(wall <= 30)}), and the "
-        f"largest {peak:,.0f} MB (under 1 GB: {verdict(peak < 1000)}).",
+        f"The slowest takes {cpu:.0f} s of CPU (at most 60: {verdict(cpu <= 60)}), "
+        f"and the largest {peak:,.0f} MB (under 1 GB: {verdict(peak < 1000)}).",
         page.table(["Chapter", "Wall s", "CPU s", "Peak, MB"], rows),
         page.machine(),
     )

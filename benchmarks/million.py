@@ -16,6 +16,8 @@ from benchmarks.measure import (
 from benchmarks.page import figure, verdict
 from classif.erm.estimator import MODELS
 
+WRAPPERS = ("OneVsOne", "OneVsRest", "Thresholded", "Calibrated", "Conformal")
+
 
 def classifiers() -> dict[str, Any]:
     """Every public classifier at its defaults, and ERM with each class of functions."""
@@ -24,7 +26,7 @@ def classifiers() -> dict[str, Any]:
         public = getattr(classif, name)
         if name == "ERM":
             found |= {f"ERM, {model}": public(model=model) for model in MODELS}
-        elif name in ("OneVsOne", "OneVsRest", "Thresholded"):
+        elif name in WRAPPERS:
             found[name] = public(classif.LogisticRegression())
         elif isinstance(public, type) and is_classifier(public()):
             found[name] = public()

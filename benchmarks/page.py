@@ -1,4 +1,4 @@
-"""Writing results into docs/performance.md."""
+"""Writing results into the two pages on performance."""
 
 import os
 import platform
@@ -11,16 +11,19 @@ from joblib import cpu_count
 from tabulate import tabulate
 
 ROOT = Path(__file__).resolve().parents[1]
-PAGE = ROOT / "docs" / "performance.md"
+PAGES = [ROOT / "docs" / "performance.md", ROOT / "docs" / "performance-tables.md"]
 
 
-def rewrite(name: str, *paragraphs: str, page: Path = PAGE) -> None:
+def rewrite(name: str, *paragraphs: str, pages: Sequence[Path] = PAGES) -> None:
     """Replace the text between `<!-- name -->` and `<!-- /name -->`, and print it."""
     start, end = f"<!-- {name} -->", f"<!-- /{name} -->"
-    before, _, rest = page.read_text("utf-8").partition(start)
-    _, found, after = rest.partition(end)
-    if not found:
-        raise ValueError(f"{page} needs the line {start} and, later, {end}.")
+    for page in pages:
+        before, _, rest = page.read_text("utf-8").partition(start)
+        _, found, after = rest.partition(end)
+        if found:
+            break
+    else:
+        raise ValueError(f"A page needs the line {start} and, later, {end}.")
     text = "\n\n".join(paragraphs)
     page.write_text(f"{before}{start}\n\n{text}\n\n{end}{after}", "utf-8")
     print(text, end="\n\n", flush=True)

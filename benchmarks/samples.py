@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from sklearn.datasets import load_breast_cancer
 from sklearn.decomposition import PCA
 from sklearn.model_selection import train_test_split
 from sklearn.preprocessing import StandardScaler
@@ -46,11 +47,22 @@ def drawn(n: int) -> Sample:
 def spambase(every: int = 1) -> Sample:
     """Two thirds of the e-mails against the rest, standardised by the first part."""
     X, y = (part[::every] for part in datasets.load_spam(return_X_y=True))
+    return _split("Spambase", X, y, scaled=True)
+
+
+def breast_cancer(scaled: bool) -> Sample:
+    """scikit-learn's table. Unscaled, its columns' spreads go from 0.003 to 570."""
+    name = "Breast cancer, " + ("scaled" if scaled else "unscaled")
+    X, y = load_breast_cancer(return_X_y=True)
+    return _split(name, X, y, scaled)
+
+
+def _split(name: str, X: Floats, y: Ints, scaled: bool) -> Sample:
     old, new, *labels = train_test_split(
         X, y, test_size=1 / 3, stratify=y, random_state=0
     )
-    scaler = StandardScaler().fit(old)
-    return Sample("Spambase", scaler.transform(old), scaler.transform(new), *labels)
+    scaler = StandardScaler(with_mean=scaled, with_std=scaled).fit(old)
+    return Sample(name, scaler.transform(old), scaler.transform(new), *labels)
 
 
 def mnist() -> Sample:

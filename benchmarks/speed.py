@@ -13,7 +13,7 @@ from benchmarks.page import figure, verdict
 from benchmarks.pairs import NINE, Pair, pairs
 from benchmarks.samples import Sample
 from classif.metrics import error_rate
-from classif.plots.style import CLASS_MARKERS, PAGE_WIDTH, use_theme
+from classif.plots.style import PAGE_WIDTH, use_theme
 
 TWO_CLASSES = {
     "Perceptron",
@@ -61,6 +61,8 @@ def contests() -> list[tuple[Sample, dict[str, Pair]]]:
             (plane, 100, names - MANY_CLASSES),
             (pixels, 20, names - TWO_CLASSES - ON_COMPONENTS),
             (components, 20, ON_COMPONENTS),
+            (samples.breast_cancer(scaled=True), 100, {"Linear SVM"}),
+            (samples.breast_cancer(scaled=False), 100, {"Linear SVM"}),
         ]
     ]
 
@@ -75,7 +77,11 @@ def main() -> None:
         }
         tables += [f"### {sample}", _table(found, headline)]
     page.rewrite("speed", *tables, page.machine())
-    page.rewrite("targets", targets([results["Spambase"][name] for name in NINE]))
+    page.rewrite(
+        "targets",
+        targets([results["Spambase"][name] for name in NINE]),
+        slow_solvers(results),
+    )
     page.rewrite("losses", losses(results))
     _plot(results)
 
@@ -88,9 +94,9 @@ def targets(nine: list[Result]) -> str:
         (
             "Geometric mean of our time over scikit-learn's",
             geometric_mean(ratios),
-            1.25,
+            0.9,
         ),
-        ("Largest ratio", max(ratios), 4),
+        ("Largest ratio", max(ratios), 2),
         ("Largest excess of our test error, in points", worse, 1),
     ]
     rows = [
@@ -100,6 +106,16 @@ def targets(nine: list[Result]) -> str:
     return page.table(["Nine methods on Spambase", "Measured", "Target"], rows)
 
 
+def slow_solvers(results: dict[str, dict[str, Result]]) -> str:
+    """The methods that take many small steps, each at its worst over the samples."""
+    rows = []
+    for name, limit in {"Linear SVM": 2, "Logistic lasso": 3, "Perceptron": 3}.items():
+        ratio, sample = max((r[name].ratio, k) for k, r in results.items() if name in r)
+        target = f"at most {limit}: {verdict(ratio <= limit)}"
+        rows.append([name, sample, f"{ratio:.2f}", target])
+    return page.table(["Method", "Worst sample", "Ratio", "Target"], rows)
+
+
 def losses(results: dict[str, dict[str, Result]]) -> str:
     """A list, by sample, of where we are clearly slower or less accurate."""
     lines = []
@@ -107,6 +123,8 @@ def losses(results: dict[str, dict[str, Result]]) -> str:
         ranked = sorted(found.items(), key=lambda item: -item[1].ratio)
         slower = [f"{k} ({figure(r.ratio)}×)" for k, r in ranked if r.ratio > 1.25]
         worse = [f"{k} ({r.points_worse:.1f})" for k, r in ranked if r.points_worse > 1]
+        if not slower + worse:
+            continue
         lines.append(
             f"- **{sample}.** Over 1.25 times slower: {', '.join(slower) or 'none'}. "
             f"Test error over a point worse: {', '.join(worse) or 'none'}."
@@ -131,7 +149,7 @@ def _table(found: dict[str, Result], headline: tuple[str, ...]) -> str:
 def _plot(results: dict[str, dict[str, Result]]) -> None:
     use_theme()
     _, ax = plt.subplots(figsize=(PAGE_WIDTH, 5.4))
-    for (sample, found), marker in zip(results.items(), CLASS_MARKERS, strict=False):
+    for (sample, found), marker in zip(results.items(), "o^sDvP", strict=True):
         ratios = [result.ratio for result in found.values()]
         ax.plot(ratios, list(found), marker, label=sample)
     ax.axvline(1, color="black", linewidth=1)
@@ -140,6 +158,6 @@ def _plot(results: dict[str, dict[str, Result]]) -> None:
     ax.set_xlabel("our time over scikit-learn's (left of the line, we are faster)")
     ax.invert_yaxis()
     ax.grid(color="0.92")
-    ax.figure.legend(loc="outside upper center", ncols=len(results))
-    plt.savefig(page.PAGE.with_suffix(".png"), dpi=100)
+    ax.figure.legend(loc="outside upper center", ncols=3)
+    plt.savefig(page.PAGES[0].with_suffix(".png"), dpi=100)
     plt.close()

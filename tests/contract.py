@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.base import clone
 from sklearn.model_selection import GridSearchCV
-from sklearn.pipeline import make_pipeline
+from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils import get_tags
 
@@ -92,11 +92,17 @@ def check_bad_input_is_named(model):
 
 
 def check_works_in_a_search(model):
+    """A search starts from a blank, so every setting must arrive by `set_params`."""
     X, y, new = blobs()
-    pipeline = make_pipeline(StandardScaler(), clone(model))
-    grid = {"standardscaler__with_mean": [True]}
+    settings = clone(model).get_params(deep=False)
+    blank = type(model)(
+        **{k: v if k == "estimator" else "unset" for k, v in settings.items()}
+    )
+    pipeline = Pipeline([("scale", StandardScaler()), ("model", blank)])
+    grid = {f"model__{name}": [value] for name, value in settings.items()}
     search = GridSearchCV(pipeline, grid, cv=2, error_score="raise").fit(X, y)
-    assert_array_equal(search.predict(new), pipeline.fit(X, y).predict(new))
+    direct = make_pipeline(StandardScaler(), clone(model)).fit(X, y)
+    assert_array_equal(search.predict(new), direct.predict(new))
 
 
 #: What holds for every classifier: parametrise a test over these.
