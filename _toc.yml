@@ -33,6 +33,8 @@ parts:
   - caption: Going further
     numbered: 2
     chapters:
+      - file: chapters/13-file-to-decision
+      - file: chapters/14-probabilities-sets-shift
       - file: chapters/15-generalisation
       - file: chapters/16-rates
   - caption: Appendices
