@@ -10,12 +10,15 @@ from typing import Any
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from classif_tp.pack.folder import SAMPLE
 from classif_tp.pack.source import Question, Source
 from classif_tp.pages.render import render
 from classif_tp.results.papers import Paper, sharing_a_number
+from classif_tp.results.similarity import Pair, alike, solution_of, work_of
 from classif_tp.results.students import Student
 
 TESTED, WRITTEN = "#3b6ea5", "#d9a441"
+SIDE_BY_SIDE = 50  # The strongest pairs; the papers of the others are only named.
 
 
 def summary_page(source: Source, students: list[Student], papers: list[Paper]) -> str:
@@ -23,6 +26,10 @@ def summary_page(source: Source, students: list[Student], papers: list[Paper]) -
     present = [student.paper for student in students if student.paper]
     grades = [paper.grade for paper in present if paper.grade is not None]
     questions = [_question(question, present) for question in source.questions.values()]
+    pairs = _pairs(source, papers)
+    others = {
+        w.name for pair in pairs[SIDE_BY_SIDE:] for w in (pair.first, pair.second)
+    }
     return render(
         "summary.html",
         source=source,
@@ -32,8 +39,19 @@ def summary_page(source: Source, students: list[Student], papers: list[Paper]) -
         centre=(fmean(grades), median(grades)) if grades else None,
         questions=questions,
         sharing=sharing_a_number(papers),
+        pairs=pairs[:SIDE_BY_SIDE],
+        more_pairs=len(pairs[SIDE_BY_SIDE:]),
+        others=sorted(others),
         plot=_plot(source, present, grades, questions),
     )
+
+
+def _pairs(source: Source, papers: list[Paper]) -> list[Pair]:
+    sample = solution_of("the public sample's solution", Source.read(SAMPLE))
+    model = solution_of("the model answer", source)
+    works = [work_of(p.submission.title, (b for b, _ in p.cells)) for p in papers]
+    public = [sample] if model.answers == sample.answers else [sample, model]
+    return alike(source, works, public)
 
 
 def _question(question: Question, papers: list[Paper]) -> dict[str, Any]:
