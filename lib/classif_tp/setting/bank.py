@@ -1,0 +1,220 @@
+"""The bank: one TOML file for each entry, in the form that docs/bank.md describes."""
+
+import ast
+import re
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from classif_tp.errors import Refusal
+
+PUBLIC = Path(__file__).with_name("bank_questions")
+LANGUAGES = ("en", "fr")
+KINDS = ("code", "analysis", "written")
+NAME = re.compile(r"<<\s*(\w+)\s*>>")
+PAIR = re.compile(r"<<((?:(?!<<).)*?)>>", re.DOTALL)
+
+Table = dict[str, Any]
+NUMBER = (int, float)
+ENTRY = {"kind": str, "chapters": list, "minutes": NUMBER, "variant": list}
+HEAD = {"title": str, "statement": str, "setup": str}
+TRIALS = {"second": str, "wrong": list}
+AUTOMATIC = HEAD | TRIALS | {"answer": str, "test": list, "reference": str}
+WRITTEN = HEAD | {"answer": str, "rubric": list}
+TEST = {"points": NUMBER, "hidden": str, "example": str, "check": str}
+OPTIONAL = {"variant", "setup", "reference", "example", "check", *TRIALS}
+TYPES = {str: "text in quotes", list: "a list", NUMBER: "a number"}
+
+
+@dataclass(frozen=True)
+class Test:
+    """A hidden test, after a visible `check` or an `example` to make one from."""
+
+    points: float
+    hidden: str
+    example: str = ""
+    check: str = ""
+
+
+@dataclass(frozen=True)
+class Item:
+    """A numbered question, or with no answer the opening of an analysis."""
+
+    title: str
+    statement: str
+    setup: str = ""
+    answer: str = ""
+    reference: str = ""
+    tests: list[Test] = field(default_factory=list)
+    rubric: list[tuple[float, str]] = field(default_factory=list)
+    second: str = ""
+    wrong: list[list[str]] = field(default_factory=list)
+
+    @property
+    def points(self) -> float:
+        """What its tests, or the lines of its rubric, add up to."""
+        return sum(t.points for t in self.tests) + sum(p for p, _ in self.rubric)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A file of the bank: a question, or an analysis with its steps."""
+
+    path: Path
+    kind: str
+    chapters: tuple[int, ...]
+    minutes: float
+    points: float
+    variants: list[Table]
+    text: Table
+
+    @property
+    def private(self) -> bool:
+        """Whether it is the teacher's own."""
+        return self.path.parent != PUBLIC
+
+    def items(self, variant: int, language: str, salt: str = "") -> list[Item]:
+        """Its questions, as one variant puts them in one language."""
+        names = {"salt": salt} | self.variants[variant]
+        return _items(self.kind, fill(self.text, language, names))
+
+
+def load(private: Path | None = None) -> list[Entry]:
+    """Every entry. A private file replaces the public one of the same name."""
+    paths = _files(PUBLIC) | (_files(private) if private else {})
+    return [read(path) for _, path in sorted(paths.items())]
+
+
+def read(path: Path) -> Entry:
+    """An entry that is sound in every variant and language."""
+    with blaming(path):
+        table = tomllib.loads(path.read_text("utf-8-sig"))
+        about = {key: table.pop(key) for key in ENTRY if key in table}
+        _check_keys(about, ENTRY, "the top of the file")
+        kind, chapters = about["kind"], about["chapters"]
+        if kind not in KINDS:
+            raise ValueError(f"`kind` must be one of {', '.join(KINDS)}")
+        if not chapters or not all(isinstance(one, int) for one in chapters):
+            raise ValueError("`chapters` must list numbers, as in [4, 6]")
+        variants = about.get("variant") or [{}]
+        if not all(isinstance(variant, dict) for variant in variants):
+            raise ValueError("start each variant with a line [[variant]]")
+        versions = [
+            _items(kind, fill(table, language, {"salt": ""} | variant))
+            for variant in variants
+            for language in LANGUAGES
+        ]
+    points = sum(item.points for item in versions[0])
+    return Entry(path, kind, tuple(chapters), about["minutes"], points, variants, table)
+
+
+@contextmanager
+def blaming(path: Path) -> Iterator[None]:
+    """Turn a fault into a refusal that names the file."""
+    try:
+        yield
+    except UnicodeDecodeError:
+        raise Refusal(f"{path} cannot be used: save it as UTF-8.") from None
+    except (ValueError, RuntimeError, OSError) as error:
+        raise Refusal(f"{path} cannot be used: {error}.") from None
+
+
+def fill(value: Any, language: str, names: Table) -> Any:
+    """Every text with its <<name>> replaced, and its <<English || French>> settled."""
+
+    def named(match: re.Match[str]) -> str:
+        if match[1] not in names:
+            raise ValueError(f"a variant gives no value for {match[0]}")
+        return PAIR.sub(settled, str(names[match[1]]))
+
+    def settled(match: re.Match[str]) -> str:
+        if len(sides := match[1].split("||")) != len(LANGUAGES):
+            raise ValueError(f"{match[0][:60]!r} must read <<English || French>>")
+        return sides[LANGUAGES.index(language)].strip()
+
+    if isinstance(value, dict):
+        return {key: fill(one, language, names) for key, one in value.items()}
+    if isinstance(value, list):
+        return [fill(one, language, names) for one in value]
+    if not isinstance(value, str):
+        return value
+    text = PAIR.sub(settled, NAME.sub(named, value)).strip("\n")
+    if unclosed := re.search(r"<<.{0,40}(?=(?s:.*)\|\|)", text):
+        raise ValueError(f"{unclosed[0]!r} is not closed by >>")
+    return text
+
+
+def _files(folder: Path) -> dict[str, Path]:
+    paths = {
+        path.stem: path
+        for path in folder.iterdir()
+        if path.suffix.lower() == ".toml" and not path.name.startswith(".")
+    }
+    if not paths:
+        raise Refusal(f"{folder} holds no question: none of its files ends in .toml.")
+    return paths
+
+
+def _items(kind: str, table: Table) -> list[Item]:
+    if kind != "analysis":
+        return [_question(table, kind == "written", "the top of the file")]
+    _check_keys(table, HEAD | {"step": list}, "the top of the file")
+    opening = Item(table["title"], table["statement"], table.get("setup", ""))
+    _check_python(opening.setup, "setup")
+    return [opening] + [
+        _question(step, isinstance(step, dict) and "rubric" in step, f"step {number}")
+        for number, step in enumerate(table["step"], 1)
+    ]
+
+
+def _question(table: Table, written: bool, where: str) -> Item:
+    _check_keys(table, WRITTEN if written else AUTOMATIC, where)
+    for test in table.get("test", []):
+        _check_keys(test, TEST, "a test")
+        for key in test.keys() - {"points"}:
+            _check_python(test[key], key)
+    for key in table.keys() & ({"setup"} if written else {"setup", "reference"}):
+        _check_python(table[key], key)
+    if not written:
+        _check_python(table["answer"], "answer")
+        if "### BEGIN SOLUTION" not in table["answer"]:
+            raise ValueError("without ### BEGIN SOLUTION, students would see `answer`")
+    item = Item(
+        **{key: table[key] for key in table.keys() - {"test", "rubric"}},
+        tests=[Test(**test) for test in table.get("test", [])],
+        rubric=[_criterion(line) for line in table.get("rubric", [])],
+    )
+    if item.points <= 0:
+        raise ValueError(f"{item.title!r} carries no points")
+    return item
+
+
+def _criterion(line: Any) -> tuple[float, str]:
+    match line:
+        case [int(points) | float(points), str(text)] if points > 0:
+            return points, text
+    raise ValueError('each line of `rubric` must read [0.5, "What earns it"]')
+
+
+def _check_keys(table: Any, types: Table, where: str) -> None:
+    if not isinstance(table, dict):
+        raise ValueError(f"{where} must be a table, under a line in [[brackets]]")
+    for key, value in table.items():
+        if key not in types:
+            raise ValueError(f"`{key}` is misspelt, or does not belong in {where}")
+        if not isinstance(value, types[key]):
+            raise ValueError(f"`{key}` must be {TYPES[types[key]]}")
+        if types[key] == NUMBER and not 0 < value < float("inf"):
+            raise ValueError(f"`{key}` must be positive")
+    if missing := sorted(types.keys() - table.keys() - OPTIONAL):
+        raise ValueError(f"`{missing[0]}` is missing from {where}")
+
+
+def _check_python(code: str, key: str) -> None:
+    try:
+        ast.parse(code)
+    except SyntaxError as error:
+        raise ValueError(f"line {error.lineno} of `{key}`: {error.msg}") from None
