@@ -16,38 +16,96 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 PackPath = Annotated[Path, Argument(metavar="PACK", help="The pack's folder.")]
+Timeout = Annotated[
+    int, Option(min=1, metavar="SECONDS", help="The time allowed to each cell.")
+]
 
 
 @app.command()
-def new(root: PackPath) -> None:
-    """Make a private pack from the sample TP, with a fresh secret."""
+def new(
+    root: PackPath,
+    draw: Annotated[
+        bool, Option("--draw", help="Draw a TP from the bank of questions.")
+    ] = False,
+    language: Annotated[
+        str | None, Option(metavar="en|fr", help="The drawn TP's language.")
+    ] = None,
+    chapters: Annotated[
+        str | None, Option(metavar="1-8", help="Draw from these chapters only.")
+    ] = None,
+    bank: Annotated[
+        Path | None,
+        Option(
+            exists=True, file_okay=False, metavar="DIR", help="Add your own questions."
+        ),
+    ] = None,
+    old: Annotated[
+        Path | None,
+        Option("--from", metavar="OLD", help="Copy this pack's TP, not its students."),
+    ] = None,
+) -> None:
+    """Make a private pack with a fresh secret: the sample TP, a drawn or an old one."""
+    from classif_tp.errors import Refusal
     from classif_tp.pack.folder import Pack
+    from classif_tp.setting import draw_pack
 
-    Pack.create(root)
+    if draw and old:
+        raise Refusal("Give --draw or --from, not both.")
+    if draw:
+        _say(draw_pack.drawn(root, language, chapters, bank))
+    elif (language, chapters, bank) != (None, None, None):
+        raise Refusal("--language, --chapters and --bank need --draw.")
+    elif old:
+        draw_pack.copied(root, old)
+    else:
+        Pack.create(root)
     print(f"Made {root}. Edit {root / 'source.ipynb'}, and keep the folder private.")
+
+
+@app.command()
+def check(root: PackPath, timeout: Timeout = 30) -> None:
+    """Say whether the TP is fit to release, by running its model and a blank paper."""
+    from classif_tp.pack.folder import Pack
+    from classif_tp.setting.check import check
+
+    pack = Pack.open(root)
+    if faults := check(pack, timeout):
+        _say([*faults, f"{root} is not fit to release."])
+        raise typer.Exit(1)
+    print(f"{root} is fit to release, marked out of {pack.source.total:g}.")
 
 
 @app.command()
 def release(
     root: PackPath,
-    out: Annotated[Path, Option(metavar="FILE", help="The notebook to write.")],
+    out: Annotated[
+        Path, Option(metavar="FILE", help="The notebook to write, or a zip of it.")
+    ],
     solution: Annotated[
         bool, Option("--solution", help="Write the model answer and its rubric.")
     ] = False,
+    timeout: Timeout = 30,
 ) -> None:
-    """Write the students' notebook."""
-    import nbformat
-
-    from classif_tp.errors import Refusal
+    """Write the students' notebook, in a zip with its data if any, and check it."""
     from classif_tp.pack.folder import Pack
+    from classif_tp.setting.check import check
+    from classif_tp.setting.release import release
 
     pack = Pack.open(root)
-    if out.suffix != ".ipynb" or out.resolve() == pack.root / "source.ipynb":
-        raise Refusal("--out must name an .ipynb file other than the pack's source.")
-    source = pack.source
-    out.parent.mkdir(parents=True, exist_ok=True)
-    nbformat.write(source.model_answer() if solution else source.release, out)
-    print(f"Wrote {out}, marked out of {source.total:g}.")
+    written = release(pack, out, solution)
+    _say([f"Wrote {out}, marked out of {pack.source.total:g}."])
+    if pack.data.files:
+        _say([f"Hand out {written[-1]}, which holds the notebook and its data."])
+    if solution:
+        return
+    try:
+        faults = check(pack, timeout)
+    except OSError as error:
+        faults = [f"It could not be checked: {error}"]
+    if faults:
+        _say(["Warning: this TP is not fit to release.", *faults])
+    else:
+        print("It passes `tp check`.")
 
 
 @app.command()
@@ -57,9 +115,7 @@ def grade(
         Path | None,
         Argument(exists=True, help="Moodle's zip, or a folder of notebooks, to add."),
     ] = None,
-    timeout: Annotated[
-        int, Option(min=1, metavar="SECONDS", help="The time allowed to each cell.")
-    ] = 30,
+    timeout: Timeout = 30,
     no_sandbox: Annotated[
         bool, Option("--no-sandbox", help="Run students' code with all your rights.")
     ] = False,

@@ -6,7 +6,7 @@ import pytest
 pytest.importorskip("nbgrader", reason="the extra `tp` is not installed")
 pytest.register_assert_rewrite("tp.making")
 
-from tp.making import answered, entry, grade, tiny_pack  # noqa: E402
+from tp.making import NO_SANDBOX, answered, entry, grade, tiny_pack  # noqa: E402
 
 from classif_tp.running import autograde, sandbox  # noqa: E402
 
@@ -26,12 +26,14 @@ def quick(monkeypatch):
 
     def run(plan, sandbox, timeout):
         code = str([(step.block, step.hidden) for step in plan.steps])
+        code += f"{plan.data.sha256} {plan.language}"
         if code not in RUNS:
             RUNS[code] = real(plan, sandbox, timeout)
         return deepcopy(RUNS[code])
 
     monkeypatch.setattr(autograde, "run", run)
-    monkeypatch.setattr(sandbox.Sandbox, "_try", lambda self: None)
+    if not NO_SANDBOX:
+        monkeypatch.setattr(sandbox.Sandbox, "_try", lambda self: None)
 
 
 @pytest.fixture(scope="session")

@@ -30,7 +30,7 @@ def test_release_never_overwrites_the_source(pack):
     assert "HIDDEN" in (pack / "source.ipynb").read_text()
 
 
-def test_what_the_release_and_the_model_answer_hold(pack, tmp_path):
+def test_what_the_release_and_the_model_answer_hold(pack, quick, tmp_path):
     tp("release", pack, "--out", tmp_path / "tp.ipynb")
     tp("release", pack, "--out", tmp_path / "model.ipynb", "--solution")
     release = (tmp_path / "tp.ipynb").read_text()
@@ -41,7 +41,7 @@ def test_what_the_release_and_the_model_answer_hold(pack, tmp_path):
         assert hidden not in model + release
 
 
-def test_outputs_left_in_the_source_are_not_released(pack, tmp_path):
+def test_outputs_left_in_the_source_are_not_released(pack, quick, tmp_path):
     source = nbformat.read(pack / "source.ipynb", 4)
     source.cells[1].outputs = [nbformat.v4.new_output("stream", text="spoiler")]
     source.cells[-1].attachments = {"proof.png": {"image/png": "spoiler"}}

@@ -20,6 +20,7 @@ def take_in(pack: Pack, path: Path) -> Iterator[str]:
     if pack.root.is_relative_to(path.resolve()):
         raise Refusal(f"{path} holds the pack. Name a folder of submissions alone.")
     origin = valid_text(path.resolve().name)
+    given = set(pack.data.sha256.values())
     with intake.collect(path) as (labelled, ignored):
         for name in ignored:
             yield f"Ignored {name}, which is nobody's submission."
@@ -27,7 +28,7 @@ def take_in(pack: Pack, path: Path) -> Iterator[str]:
             first = not submissions.labels(db)
         # A replacement that lies among Moodle's own files comes after them.
         for label in sorted(labelled, key=lambda one: not (one.name and one.number)):
-            version, contents = intake.read(labelled[label], pack.source, origin)
+            version, contents = intake.read(labelled[label], pack.source, origin, given)
             with pack.transaction(write=True) as db:
                 notes = _file(db, label, version, labelled.keys(), first)
                 submissions.put_contents(db, contents)

@@ -5,7 +5,7 @@ import io
 import re
 import zipfile
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
@@ -51,9 +51,12 @@ def collect(path: Path) -> Iterator[tuple[dict[Label, list[Entry]], list[str]]]:
 
 
 def read(
-    entries: list[Entry], source: Source, origin: str
+    entries: list[Entry], source: Source, origin: str, given: Collection[str] = ()
 ) -> tuple[Version, dict[str, bytes]]:
-    """One submission, with the notebook that has most answers; and its files' bytes."""
+    """One submission, with the notebook that has most answers; and its files' bytes.
+
+    `given` holds the fingerprints of the TP's data, which students send back.
+    """
     files: list[tuple[File, tuple[Cell, ...] | None]] = []
     found: dict[tuple[Cell, ...], str] = {}
     contents, faults, room = {}, [], MAX_KEPT
@@ -86,7 +89,10 @@ def read(
     if faults:
         faults.append(f"{found[best]} was graded.")
     known = (best, tuple(source.cells))
-    kept = [replace(file, extra=cells not in known) for file, cells in files]
+    kept = [
+        replace(file, extra=cells not in known and file.sha256 not in given)
+        for file, cells in files
+    ]
     return Version(origin, list(best), faults, kept), contents
 
 

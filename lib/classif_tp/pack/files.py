@@ -23,10 +23,18 @@ def read_json(path: Path) -> Any:
 
 
 def write_json(path: Path, value: Any) -> None:
+    """Write one of the pack's files."""
+    write_whole(path, json.dumps(value, indent=1).encode())
+
+
+def write_whole(path: Path, content: bytes) -> None:
     """Write a file whole or not at all, even if the process is killed."""
     draft = path.with_suffix(f".{os.getpid()}.part")
-    write_to_disk(draft, json.dumps(value, indent=1).encode())
-    draft.replace(path)
+    try:
+        write_to_disk(draft, content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def write_to_disk(path: Path, content: bytes) -> None:

@@ -12,6 +12,7 @@ from typing import Any, Self
 
 from classif_tp.errors import Refusal
 from classif_tp.pack import database, migration
+from classif_tp.pack.data import Data
 from classif_tp.pack.files import read_json, write_json
 from classif_tp.pack.source import Source
 
@@ -53,6 +54,11 @@ class Pack:
     def source(self) -> Source:
         """The teacher's notebook."""
         return Source.read(self.root / "source.ipynb")
+
+    @cached_property
+    def data(self) -> Data:
+        """The files that go with it."""
+        return Data.read(self.root)
 
     def transaction(self, write: bool = False) -> AbstractContextManager[Connection]:
         """Access to the submissions and the marks."""

@@ -20,6 +20,8 @@ from nbgrader.preprocessors import (
 from nbgrader.utils import is_grade, is_solution, is_task
 
 from classif_tp.errors import Refusal
+from classif_tp.language import LANGUAGES, _, speaking
+from classif_tp.pack import self_checks
 from classif_tp.pack.cells import Cell, with_images
 
 COLUMNS = ["participant", "name", "status", "auto_points", "auto_max", "grade"]
@@ -55,8 +57,10 @@ class Source:
         MetadataValidator().validate_nb(notebook)
         for cell in notebook.cells:
             _check_markers(cell.source)
-        self._notebook = _clean(notebook)
-        self.release = self._release()
+        self.language = _language(notebook)
+        with speaking(self.language):
+            self._notebook = _clean(deepcopy(notebook))
+            self.release = self._release()
         # The release's cells, in the form in which a student's are read.
         self.cells = [
             Cell(cell.cell_type, with_images(cell), cell.id, grade_id(cell))
@@ -86,12 +90,13 @@ class Source:
 
     def model_answer(self) -> NotebookNode:
         """The notebook with its solutions and rubrics, but no hidden test."""
-        notebook, _ = ClearHiddenTests().preprocess(deepcopy(self._notebook), {})
+        notebook = ClearHiddenTests().preprocess(deepcopy(self._notebook), {})[0]
         for cell in notebook.cells:
             cell.source = MARKER.sub("", cell.source).strip("\n")
-        notebook.cells[0].source = re.sub(
-            r"\A# .+", r"\g<0> (model answer)", notebook.cells[0].source
-        )
+        with speaking(self.language):
+            label = _("model answer")
+        first = notebook.cells[0]
+        first.source = re.sub(r"\A# .+", rf"\g<0> ({label})", first.source)
         return notebook
 
     def _release(self) -> NotebookNode:
@@ -100,10 +105,13 @@ class Source:
             ClearMarkScheme(enforce_metadata=False),
             ClearHiddenTests(),
             # nbgrader's own stub raises an error, which would stop "Run All".
-            ClearSolutions(code_stub={"python": "# YOUR CODE HERE"}),
+            ClearSolutions(
+                code_stub={"python": "# " + _("YOUR CODE HERE")},
+                text_stub=_("YOUR ANSWER HERE"),
+            ),
             LockCells(),
         ):
-            notebook, _ = step.preprocess(notebook, {})
+            notebook = step.preprocess(notebook, {})[0]
         for cell in notebook.cells:
             cell.source = cell.source.strip("\n")
             if is_solution(cell):
@@ -151,6 +159,15 @@ def grade_id(cell: NotebookNode) -> str:
     return cell.metadata.get("nbgrader", {}).get("grade_id", "")
 
 
+def _language(notebook: NotebookNode) -> str:
+    settings = notebook.metadata.get("tp", {})
+    language = settings.get("language", "en") if isinstance(settings, dict) else None
+    if language not in LANGUAGES:
+        choices = " or ".join(f'"tp": {{"language": "{one}"}}' for one in LANGUAGES)
+        raise ValueError(f"its metadata must say {choices}")
+    return language
+
+
 def _check_markers(text: str) -> None:
     """nbgrader passes over a faulty BEGIN line, and publishes what it should hide."""
     lines = MARKER.findall(text)
@@ -171,4 +188,5 @@ def _clean(notebook: NotebookNode) -> NotebookNode:
         cell.metadata = nbformat.from_dict({key: cell.metadata[key] for key in kept})
         if cell.cell_type == "code":
             cell.update(outputs=[], execution_count=None)
+            cell.source = self_checks.translated(cell.source)
     return notebook

@@ -16,6 +16,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from classif_tp.language import _, decimal, spoken
 from classif_tp.pack.cells import valid_text
 
 # A second line of defence: no page may load anything, or run a script of its own.
@@ -80,7 +81,12 @@ _templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.filters.update(markdown=_markdown, python=_python, number=number)
+_templates.filters.update(
+    markdown=_markdown, python=_python, number=number, decimal=decimal
+)
 _templates.globals.update(
-    policy=POLICY, code_style=Markup(HtmlFormatter().get_style_defs(".code"))
+    _=_,
+    spoken=spoken,
+    policy=POLICY,
+    code_style=Markup(HtmlFormatter().get_style_defs(".code")),
 )

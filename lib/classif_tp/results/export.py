@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from classif_tp.errors import Refusal
+from classif_tp.language import _, decimal, speaking
 from classif_tp.moodle import upload
 from classif_tp.moodle.roster import Roster
 from classif_tp.moodle.worksheet import read_worksheet
@@ -75,7 +76,7 @@ def _fill(students: list[Student], source: Source) -> list[str]:
     for student in students:
         row, paper = student.row, student.paper
         if row and paper and paper.grade is not None:
-            row.fill(paper.grade / source.total, _comment(paper))
+            row.fill(paper.grade / source.total, _comment(paper, source))
             zeros += [] if row.get("grade").strip("0.,") else [row]
         elif row and student.status != "absent" and row.get("grade"):
             stale.append(row)
@@ -84,21 +85,24 @@ def _fill(students: list[Student], source: Source) -> list[str]:
 
 def _line(student: Student, source: Source) -> list[str]:
     most = sum(q.points for q in source.questions.values() if q.automatic)
-    points: list[float | None] = [None, most, None, *(None for _ in source.questions)]
+    points: list[float | None] = [None, most, None, *[None] * len(source.questions)]
     if paper := student.paper:
         scores = (score.points for score in paper.scores.values())
         points = [paper.auto_points, most, paper.grade, *scores]
     return [student.participant, student.name, student.status, *map(number, points)]
 
 
-def _comment(paper: Paper) -> str:
+def _comment(paper: Paper, source: Source) -> str:
     """The marks in a line. Moodle reads a comment as HTML."""
-    return html.escape(
-        ", ".join(
-            f"{name}: {number(score.points)}/{number(score.question.points)}"
-            for name, score in paper.scores.items()
-        )
-    )
+    with speaking(source.language):
+        marks = [
+            _("{question}: {mark}").format(
+                question=name,
+                mark=decimal(f"{number(one.points)}/{number(one.question.points)}"),
+            )
+            for name, one in paper.scores.items()
+        ]
+        return html.escape(_(", ").join(marks))
 
 
 def _write_feedback(
@@ -108,7 +112,8 @@ def _write_feedback(
     zipped = io.BytesIO()
     with zipfile.ZipFile(zipped, "w", zipfile.ZIP_DEFLATED) as archive:
         for key, paper in papers.items():
-            page = render("feedback.html", source=source, paper=paper).encode()
+            with speaking(source.language):
+                page = render("feedback.html", source=source, paper=paper).encode()
             write_to_disk(out / "feedback" / names[key], page)
             archive.writestr(names[key], page)
     write_to_disk(out / "feedback.zip", zipped.getvalue())

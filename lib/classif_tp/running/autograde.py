@@ -3,8 +3,10 @@
 import ast
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from classif_tp.language import _, speaking
+from classif_tp.pack.data import Data
 from classif_tp.pack.folder import Pack
 from classif_tp.running.blame import Event, History
 from classif_tp.running.kernel import call
@@ -37,6 +39,8 @@ class Plan:
 
     steps: list[Step]
     model: list[str]
+    data: Data
+    language: str
 
 
 @dataclass
@@ -44,7 +48,7 @@ class Result:
     """What a step showed, and whether it passed, or None if it never ran.
 
     A failure has a `hint` for the student, and a `doubt` for the teacher if it may not
-    be the answer's fault.
+    be the answer's fault. Its `message` may show a hidden input, and is on no page.
     """
 
     outputs: list[dict[str, str]] = field(default_factory=list)
@@ -52,6 +56,7 @@ class Result:
     error: str = ""
     hint: str = ""
     doubt: str = ""
+    message: str = ""
 
 
 def plan(pack: Pack, blocks: list[Block]) -> Plan:
@@ -63,19 +68,21 @@ def plan(pack: Pack, blocks: list[Block]) -> Plan:
         for block in blocks
         if block.kind == "code"
     ]
-    return Plan(steps, pack.source.model_code)
+    return Plan(steps, pack.source.model_code, pack.data, pack.source.language)
 
 
 def run(plan: Plan, sandbox: Sandbox | None, timeout: float) -> list[Result]:
     """Run the steps in order. A statement that fails costs only itself."""
-    results = [Result() for _ in plan.steps]
-    with closing(Session(sandbox, timeout)) as session, suppress(OutOfTime):
-        _Run(plan, session).fill(results)
-    room = MAX_OUTPUT
-    for result in results:
-        room -= len(str(result.outputs))
-        if room < 0:
-            result.outputs = [{"text": "[Truncated.]"}]
+    results = [Result() for _step in plan.steps]
+    with speaking(plan.language):
+        session = Session(sandbox, plan.data, timeout)
+        with closing(session), suppress(OutOfTime):
+            _Run(plan, session).fill(results)
+        room = MAX_OUTPUT
+        for result in results:
+            room -= len(str(result.outputs))
+            if room < 0:
+                result.outputs = [{"text": _("[The output was truncated.]")}]
     return results
 
 
@@ -108,7 +115,7 @@ class _Run:
         # The student may have run the cells in another order than the page's.
         history = self._history
         late = [t for t in failed if history.came_late(self._steps[t[0]].reads, t[2])]
-        for at, _, _ in late:
+        for at, _answer, _now in late:
             results[at] = Result(results[at].outputs)
         for at, answer, now in late:
             for event in history.behind(self._steps[at].reads, now)[0]:
@@ -144,9 +151,7 @@ class _Run:
                 # Its outputs and traceback would show the test, so they are dropped.
                 code = call("test", step.hidden, step.seed)
                 if fault := self._session.run(code, replay=False):
-                    result = Result(
-                        outputs.items, False, fault.kind, _hint(step, fault)
-                    )
+                    result = replace(_result(outputs, fault), hint=_hint(step, fault))
         if fault:
             result.doubt = self._history.doubt(step.reads, answer, fault)
         return result
@@ -166,8 +171,9 @@ class _Run:
 def _result(outputs: Outputs, fault: Fault | None) -> Result:
     if not fault:
         return Result(outputs.items, True)
-    hint = fault.message if fault.kind == STOPPED else f"The cell raised {fault.kind}."
-    return Result(outputs.items, False, fault.kind, hint)
+    raised = _("The cell raised {error}.").format(error=fault.kind)
+    hint = fault.message if fault.kind == STOPPED else raised
+    return Result(outputs.items, False, fault.kind, hint, message=fault.message[:300])
 
 
 def _hint(step: Step, fault: Fault) -> str:
@@ -175,10 +181,10 @@ def _hint(step: Step, fault: Fault) -> str:
     if fault.kind == STOPPED:
         return fault.message
     if fault.kind != "AssertionError":
-        return f"Testing your answer raised {fault.kind}."
+        return _("Testing your answer raised {error}.").format(error=fault.kind)
     plain = {
         node.msg.value
         for node in ast.walk(ast.parse(step.hidden))
         if isinstance(node, ast.Assert) and isinstance(node.msg, ast.Constant)
     }
-    return fault.message if fault.message in plain else "A hidden test failed."
+    return fault.message if fault.message in plain else _("A hidden test failed.")

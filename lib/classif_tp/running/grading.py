@@ -2,19 +2,18 @@
 
 from multiprocessing.pool import ThreadPool
 
-import nbformat
 from joblib import cpu_count
 from tqdm import tqdm
 
 from classif_tp.errors import Refusal
 from classif_tp.pack import submissions
-from classif_tp.pack.cells import read_cells
 from classif_tp.pack.folder import Pack
 from classif_tp.pack.submissions import Submission
 from classif_tp.running import autograde, runs
 from classif_tp.running.autograde import Plan
 from classif_tp.running.rebuild import rebuild
 from classif_tp.running.sandbox import Sandbox
+from classif_tp.running.trial import cause, name, trial
 
 # Each kernel may take 2 GB.
 MAX_KERNELS = 4
@@ -51,13 +50,9 @@ def run_all(pack: Pack, sandbox: Sandbox | None, timeout: float) -> list[str]:
 
 def _check_model_answer(pack: Pack, sandbox: Sandbox | None, timeout: float) -> None:
     """A broken test or installation would give the whole class a zero."""
-    cells = read_cells(nbformat.writes(pack.source.model_answer()).encode())
-    plan = autograde.plan(pack, rebuild(pack.source, cells))
-    results = autograde.run(plan, sandbox, timeout)
-    for step, result in zip(plan.steps, results, strict=True):
+    for block, result in trial(pack, pack.source.model_answer(), sandbox, timeout):
         if not result.passed:
-            where = step.block.slot or step.block.source.partition("\n")[0]
             raise Refusal(
-                f"Nobody was graded, because the model answer fails at {where!r}. "
-                f"{result.hint} Run source.ipynb to see why, or raise --timeout."
+                f"Nobody was graded, because the model answer fails at {name(block)}. "
+                f"{cause(result)} Mend source.ipynb until `tp check` passes."
             )

@@ -15,9 +15,12 @@ from typing import Any
 from jupyter_client.blocking.client import BlockingKernelClient
 from jupyter_client.connect import write_connection_file
 
+from classif_tp.language import _
+from classif_tp.pack.data import NAME, Data
 from classif_tp.running.outputs import Outputs
 from classif_tp.running.sandbox import DISK, Sandbox, package_folder
 
+WINDOWS = sys.platform == "win32"
 MEMORY = 2 * 2**30
 START_SECONDS = 120
 DRAIN_SECONDS = 15
@@ -43,28 +46,27 @@ def call(function: str, *arguments: object) -> str:
 class Kernel:
     """Talks to the kernel through sockets in a folder that no other kernel sees."""
 
-    def __init__(self, sandbox: Sandbox | None) -> None:
+    def __init__(self, sandbox: Sandbox | None, data: Data) -> None:
         with ExitStack() as stack:
-            # A socket's path is limited to about a hundred bytes, hence not $TMPDIR.
-            temporary = tempfile.TemporaryDirectory(
-                prefix="tp-", dir="/tmp", ignore_cleanup_errors=True
-            )
-            folder = Path(stack.enter_context(temporary))
+            folder, home = (Path(stack.enter_context(_temporary())) for _n in range(2))
+            data.copy_to(home)
+            shown = home / NAME if data.files else None
             file, connection = write_connection_file(
                 str(folder / "kernel.json"),
-                ip=str(folder / "socket"),
-                transport="ipc",
+                # Windows has no sockets in files.
+                ip="127.0.0.1" if WINDOWS else str(folder / "socket"),
+                transport="tcp" if WINDOWS else "ipc",
                 key=secrets.token_hex(16).encode(),
             )
             log = stack.enter_context(tempfile.TemporaryFile())
             self._process = subprocess.Popen(
                 [
-                    *(sandbox.command(folder) if sandbox else []),
+                    *(sandbox.command(folder, shown) if sandbox else []),
                     *(sys.executable, "-m", "ipykernel_launcher", "-f", file),
                     "--HistoryManager.enabled=False",
                 ],
-                env=_environment(sandbox, folder),
-                cwd=folder,
+                env=_environment(sandbox, home),
+                cwd=home,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=log,
@@ -92,7 +94,8 @@ class Kernel:
         if reply["status"] == "ok":
             return None
         if reply["ename"].endswith("MemoryError"):
-            raise Stopped(f"The cell needed over {MEMORY // 2**30} GB of memory.")
+            said = _("The cell needed over {size} GB of memory.")
+            raise Stopped(said.format(size=MEMORY // 2**30))
         return reply["ename"], reply["evalue"]
 
     def failed_line(self) -> int:
@@ -115,13 +118,14 @@ class Kernel:
             if time.monotonic() > deadline and not answered:
                 if reply:
                     break  # A flood of output can make the kernel drop its "idle".
-                raise Stopped(f"The cell was stopped after {seconds:g} seconds.")
+                said = _("The cell was stopped after {seconds} seconds.")
+                raise Stopped(said.format(seconds=f"{seconds:g}"))
             try:
                 message = (shell if answered or idle else iopub).get_msg(timeout=0.5)
             except Empty:
                 if self._process.poll() is None:
                     continue
-                raise Stopped("The cell crashed Python.") from None
+                raise Stopped(_("The cell crashed Python.")) from None
             if message["parent_header"].get("msg_id") != request:
                 continue
             if message["msg_type"] == "execute_reply":
@@ -134,12 +138,22 @@ class Kernel:
         return reply
 
     def _kill(self) -> None:
-        with suppress(ProcessLookupError):
-            os.killpg(self._process.pid, signal.SIGKILL)
+        if WINDOWS:
+            self._process.kill()
+        else:
+            # For a group that has already ended, macOS raises the second.
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._process.pid, signal.SIGKILL)
         self._process.wait()
 
 
-def _environment(sandbox: Sandbox | None, folder: Path) -> dict[str, str]:
+def _temporary() -> tempfile.TemporaryDirectory[str]:
+    # A socket's path is limited to about a hundred bytes, hence not $TMPDIR.
+    parent = None if WINDOWS else "/tmp"
+    return tempfile.TemporaryDirectory("", "tp-", parent, ignore_cleanup_errors=True)
+
+
+def _environment(sandbox: Sandbox | None, home: Path) -> dict[str, str]:
     """None of the teacher's variables, which may hold passwords."""
     single = ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"]
     common = dict.fromkeys([*single, "MALLOC_ARENA_MAX", "PIP_NO_INDEX"], "1") | {
@@ -151,8 +165,10 @@ def _environment(sandbox: Sandbox | None, folder: Path) -> dict[str, str]:
         return common | {"HOME": "/student", "PYTHONPATH": sandbox.python_path}
     paths = [str(package_folder("classif").parent)]
     paths += [path for path in sys.path if path.endswith("-packages")]
-    return common | {
-        "HOME": str(folder),
-        "PYTHONPATH": ":".join(paths),
-        "JPY_PARENT_PID": str(os.getpid()),  # The kernel ends when this process does.
-    }
+    common |= {"HOME": str(home), "PYTHONPATH": os.pathsep.join(paths)}
+    if not WINDOWS:
+        return common | {"JPY_PARENT_PID": str(os.getpid())}  # It ends when we do.
+    system = ["PATH", "SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "COMSPEC"]
+    folders = ["USERPROFILE", "APPDATA", "LOCALAPPDATA", "TEMP", "TMP"]
+    common |= {name: os.environ[name] for name in system if name in os.environ}
+    return common | dict.fromkeys(folders, str(home)) | {"PYTHONUTF8": "1"}

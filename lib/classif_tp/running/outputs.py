@@ -3,6 +3,8 @@
 import re
 from typing import Any
 
+from classif_tp.language import _
+
 MAX_TEXT = 10_000
 MAX_IMAGES = 1_000_000
 COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
@@ -48,5 +50,5 @@ class Outputs:
 
     def _note_cut(self, cut: bool) -> None:
         if cut and not self._cut:
-            self.items.append({"text": "[The output was truncated.]\n"})
+            self.items.append({"text": _("[The output was truncated.]") + "\n"})
             self._cut = True

@@ -35,4 +35,8 @@ def _path(pack: Pack, key: str) -> Path:
 
 
 def _digest(plan: Plan) -> str:
-    return digest([asdict(step) for step in plan.steps])
+    steps: list[object] = [asdict(step) for step in plan.steps]
+    # Said only where they apply, so that earlier runs of other packs stay valid.
+    if plan.data.files or plan.language != "en":
+        steps += [plan.data.sha256, plan.language]
+    return digest(steps)

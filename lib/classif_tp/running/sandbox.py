@@ -51,8 +51,10 @@ class Sandbox:
         self.python_path = ":".join(["/book", *map(str, sites)])
         self._try()
 
-    def command(self, shared: Path | None = None) -> list[str]:
-        """What goes before a program; `shared` is the one real folder that it gets."""
+    def command(
+        self, shared: Path | None = None, data: Path | None = None
+    ) -> list[str]:
+        """What goes before a program, which can write in `shared` and read `data`."""
         return [
             self._bwrap,
             *("--unshare-all", "--die-with-parent", "--new-session"),
@@ -62,6 +64,7 @@ class Sandbox:
             *("--size", str(DISK), "--tmpfs", "/dev/shm", "--remount-ro", "/dev"),
             *("--size", str(DISK), "--tmpfs", "/student", "--chdir", "/student"),
             *(("--bind", str(shared), str(shared)) if shared else ()),
+            *(("--ro-bind", str(data), f"/student/{data.name}") if data else ()),
             *("--remount-ro", "/", "--"),
         ]
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, takewhile
 
+from classif_tp.pack.data import Data
 from classif_tp.running.kernel import START_SECONDS, Kernel, Stopped
 from classif_tp.running.outputs import Outputs
 from classif_tp.running.sandbox import Sandbox
@@ -30,8 +31,8 @@ class Fault:
 class Session:
     """After a stop, a new kernel first runs again all that had ended."""
 
-    def __init__(self, sandbox: Sandbox | None, timeout: float) -> None:
-        self._sandbox, self._timeout = sandbox, timeout
+    def __init__(self, sandbox: Sandbox | None, data: Data, timeout: float) -> None:
+        self._sandbox, self._data, self._timeout = sandbox, data, timeout
         self._deadline = time.monotonic() + max(NOTEBOOK_SECONDS, 10 * timeout)
         self._kernel: Kernel | None = None
         self._log: list[str] = []
@@ -95,7 +96,7 @@ class Session:
         return [self.run(one.code) if one.inert else fault for one in piece]
 
     def _restore(self) -> Kernel:
-        kernel = Kernel(self._sandbox)
+        kernel = Kernel(self._sandbox, self._data)
         try:
             for code in self._log:
                 kernel.run(code, max(self._timeout, START_SECONDS), Outputs())
