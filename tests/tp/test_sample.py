@@ -26,7 +26,9 @@ def test_the_published_pages_are_current(pytestconfig, tmp_path, name, flags):
     (tmp_path / "pack" / "pack.json").write_text(
         json.dumps({"format": 2, "secret": SECRETS[0]})
     )
-    tp("release", tmp_path / "pack", "--out", tmp_path / "new.ipynb", *flags)
+    out = "--out", tmp_path / "new.ipynb", "--timeout", 120
+    printed = tp("release", tmp_path / "pack", *out, *flags)[1]
+    assert flags or "It passes `tp check`." in printed
     published = pytestconfig.rootpath / "exercises" / "tp" / f"{name}.ipynb"
     assert nbformat.read(published, 4) == nbformat.read(tmp_path / "new.ipynb", 4), (
         "Write it again, as docs/tp-questions.md says under 'The public sample'."
@@ -127,6 +129,29 @@ def failures(model, question, code, secret):
             except AssertionError:
                 failed.append(test.id)
     return failed
+
+
+def test_a_slip_costs_one_question(model):
+    """Each slip of part B, carried through the model answers of the later questions."""
+    part = ["q5", "q6", "q7", "q8"]
+    for question, old, new, lost in (slip for slip in WRONG if slip[0] in ("q5", "q7")):
+        later = [MODEL[f"{name}-answer"] for name in part[2:] if name > question]
+        code = "\n".join([MODEL[f"{question}-answer"].replace(old, new), *later])
+        for name in part[2:]:
+            assert failures(model, name, code, SECRETS[0]) == [name] * (name == lost)
+
+
+@pytest.mark.parametrize(
+    "losses",
+    [
+        "np.zeros((4, 2000))",
+        "losses[:, :1000].repeat(2, axis=1)",
+        "losses * np.arange(2000)",
+    ],
+)
+def test_made_up_losses_earn_no_interval(model, losses):
+    code = f"losses = {losses}\n{MODEL['q8-answer']}"
+    assert failures(model, "q8", code, SECRETS[0]) == ["q8"]
 
 
 @pytest.mark.parametrize("question", RIGHT)
