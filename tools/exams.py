@@ -1,0 +1,124 @@
+"""Write each mock exam's papers and solutions, as docs/sheets.md describes.
+
+python tools/exams.py
+"""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import nbformat
+from nbformat import NotebookNode
+from nbformat.v4 import new_markdown_cell, new_notebook
+
+from book import quotes
+from sheets import without_solutions
+
+EXAMS = Path(__file__).resolve().parents[1] / "exercises" / "exams"
+SOURCES = sorted(EXAMS.glob("sources/*.ipynb"))
+CODE_OR_FORMULA = re.compile(r"(`+[^`]+`+|\$+[^$]+\$+)")
+DECIMAL_POINT = re.compile(r"(?<=\d)\.(?=\d)")
+
+
+class Openings(NamedTuple):
+    paper: str
+    solutions: str
+
+
+OPENINGS = {
+    "en": Openings(
+        "# Mock exam {0}\n\n"
+        "Two hours, marked out of 20. A calculator is allowed, and no document. The "
+        "exercises are independent. Justify each answer, unless you are only asked to "
+        "state or define. You may use a question's result in the later ones. "
+        r"Logarithms are natural, and $\eta(x) = \mathbb{{P}}(Y = 1 \mid X = x)$.",
+        "# Mock exam {0}: solutions\n\n"
+        "These are the solutions to [mock exam {0}]({0}-en.ipynb). The points for each "
+        "step follow it, in brackets. A right method with a slip in the arithmetic "
+        "earns half of them, and a wrong value carried forward is not penalised again. "
+        "A result with no justification earns nothing, unless the question only asks "
+        "to state or define.",
+    ),
+    "fr": Openings(
+        "# Examen blanc {0}\n\n"
+        "Deux heures, noté sur 20. Calculatrice autorisée, documents interdits. Les "
+        "exercices sont indépendants. Justifiez chaque réponse, sauf s'il est "
+        "seulement demandé d'énoncer ou de définir. Vous pouvez admettre le résultat "
+        "d'une question pour traiter les suivantes. Les logarithmes sont népériens, "
+        r"et $\eta(x) = \mathbb{{P}}(Y = 1 \mid X = x)$.",
+        "# Examen blanc {0} : corrigé\n\n"
+        "Voici le corrigé de l'[examen blanc {0}]({0}-fr.ipynb). Les points de chaque "
+        "étape la suivent, entre crochets. Une méthode juste avec une erreur de calcul "
+        "en rapporte la moitié, et une valeur fausse reprise ensuite n'est pas "
+        "pénalisée de nouveau. Un résultat non justifié ne rapporte rien, sauf s'il "
+        "est seulement demandé d'énoncer ou de définir.",
+    ),
+}
+
+
+def french_typography(text: str) -> str:
+    """Decimal commas, and no line break before a double punctuation mark."""
+
+    def convert(part: str) -> str:
+        if part.startswith("`"):
+            return part
+        if part.startswith("$"):
+            return DECIMAL_POINT.sub("{,}", part)
+        return re.sub(r" (?=[:;?!%])", "\u00a0", DECIMAL_POINT.sub(",", part))
+
+    return "".join(map(convert, CODE_OR_FORMULA.split(text)))
+
+
+def texts(cells: list[NotebookNode], language: str) -> Iterator[str]:
+    """What a reader of that language sees: the prose, and outputs without code."""
+    hidden = {"remove-cell", *OPENINGS} - {language}
+    for cell in cells:
+        if hidden & set(cell.metadata.get("tags", [])):
+            continue
+        if cell.cell_type == "markdown":
+            yield cell.source
+        for output in cell.get("outputs", []):
+            if output.output_type == "stream":
+                yield f"```text\n{output.text.rstrip()}\n```"
+            elif "text/markdown" in output.data:
+                yield output.data["text/markdown"]
+            else:
+                raise ValueError("Show an output with print or notebook.table.")
+
+
+def make_pages(path: Path) -> dict[str, NotebookNode]:
+    """The paper and the solutions in each language, by file name."""
+    source = nbformat.read(path, as_version=4)
+    if stale := quotes.fill(source):
+        raise ValueError(f"No value is stored for {stale[0]}: run `make refresh`.")
+    pages = {}
+    for language, openings in OPENINGS.items():
+        solved = [new_markdown_cell(text) for text in texts(source.cells, language)]
+        for name, opening, body in (
+            (path.stem, openings.paper, without_solutions(solved)),
+            (f"{path.stem}-solutions", openings.solutions, solved),
+        ):
+            cells = [new_markdown_cell(opening.format(path.stem)), *body]
+            for i, cell in enumerate(cells):
+                cell.id = f"cell-{i}"
+                if language == "fr":
+                    cell.source = french_typography(cell.source)
+            page = new_notebook(cells=cells, metadata=source.metadata)
+            pages[f"{name}-{language}.ipynb"] = page
+    return pages
+
+
+def main() -> None:
+    for path in SOURCES:
+        try:
+            pages = make_pages(path)
+        except ValueError as error:
+            raise SystemExit(f"{path}: {error}") from error
+        for name, page in pages.items():
+            nbformat.write(page, EXAMS / name)
+            print("wrote", EXAMS / name)
+
+
+if __name__ == "__main__":
+    main()
