@@ -2,7 +2,8 @@ import contract
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from sklearn.base import clone
+from scipy.sparse import csr_array, csr_matrix
+from sklearn.base import clone, is_classifier
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from classif import (
@@ -19,9 +20,25 @@ CLOSED_FORM = [*GAUSSIAN, BernoulliNaiveBayes()]
 MIXTURE = MixtureDiscriminant(tol=1e-3, random_state=0)
 
 
-@parametrize_with_checks([*CLOSED_FORM, MIXTURE, GaussianMixture(2, tol=1e-3)])
+def inapplicable(estimator):
+    reason = "The check takes whatever has predict_proba for a classifier."
+    checks = "check_estimator_sparse_array", "check_estimator_sparse_matrix"
+    return {} if is_classifier(estimator) else dict.fromkeys(checks, reason)
+
+
+@parametrize_with_checks(
+    [*CLOSED_FORM, MIXTURE, GaussianMixture(2, tol=1e-3)],
+    expected_failed_checks=inapplicable,
+)
 def test_scikit_learn_contract(estimator, check):
     check(estimator)
+
+
+@pytest.mark.parametrize("sparse", [csr_array, csr_matrix])
+def test_a_mixture_takes_a_sparse_table_as_it_takes_a_dense_one(sparse):
+    X = np.random.default_rng(0).normal(size=(60, 3)).clip(-0.5) + 0.5
+    fits = [GaussianMixture(2, random_state=0).fit(A) for A in (X, sparse(X))]
+    assert_allclose(fits[1].predict_proba(sparse(X)), fits[0].predict_proba(X))
 
 
 @pytest.mark.parametrize("check", contract.COMMON)
