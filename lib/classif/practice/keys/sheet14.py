@@ -16,6 +16,11 @@ def class_thresholds(proba: Floats, y: Ints, coverage: float) -> list[float]:
     return [conformal_threshold(proba[y == c, c], coverage) for c in range(3)]
 
 
+def shift_weights(q: Floats, n_new: int) -> tuple[Floats, float]:
+    w = np.exp(logit(q)) * len(q) / n_new
+    return w, len(w) / np.mean((w / w.mean()) ** 2)
+
+
 CHECKS = {
     "best_forecast": Function(
         lambda eta, a: expit(logit(eta) / (a - 1)),
@@ -46,20 +51,16 @@ CHECKS = {
         },
         hint="Divide by the rows' sums, with `axis=1, keepdims=True`.",
     ),
-    "reported": Value(
-        0.97,
+    "restored": Function(
+        lambda p, s: expit(logit(p) + np.log(s)),
+        cases=[(np.array([0.1, 0.5, 0.9]), s) for s in (0.01, 0.4)],
         mistakes={
-            "That is the truth. Where is a held-out positive's nearest row?": 0.5,
-            "The positives are all found, but are the negatives?": 1,
+            "It is the odds that are multiplied by s.": lambda p, s: s * p,
+            "The log has too many clicks, so the truth is below p.": lambda p, s: expit(
+                logit(p) - np.log(s)
+            ),
         },
-        hint="Work out each class apart. A negative has no copy; what is nearest?",
-        atol=0.01,
-    ),
-    "true_value": Value(
-        0.5,
-        mistakes={"Balanced accuracy gives the two classes equal weight.": 0.905},
-        hint="On new rows the prediction is independent of the label.",
-        atol=0.01,
+        hint="Write the odds of a click among the visits that are logged.",
     ),
     "class_thresholds": Function(
         class_thresholds,
@@ -76,14 +77,14 @@ CHECKS = {
         },
         hint="Sort `proba[y == c, c]` from the largest down; rank r has index r − 1.",
     ),
-    "corrected_share": Function(
-        lambda q, tpr, fpr: np.clip((q - fpr) / (tpr - fpr), 0, 1),
-        cases=[(0.3, 0.8, 0.1), (0.5, 0.9, 0.4), (0.05, 0.8, 0.1), (0.9, 0.7, 0.2)],
+    "shift_weights": Function(
+        shift_weights,
+        cases=[(PROBA[:, 0], 10), (PROBA[:7, 1], 30)],
         mistakes={
-            "Keep the result between 0 and 1, with `np.clip`.": lambda q, tpr, fpr: (
-                (q - fpr) / (tpr - fpr)
+            "The odds also hold the ratio of the two samples' sizes.": (
+                lambda q, n_new: shift_weights(q, len(q))
             ),
         },
-        hint="The alarms are the positives that are found, plus the false alarms.",
+        hint="Return a vector and a number. Neither needs the labels Y.",
     ),
 }
