@@ -49,7 +49,7 @@ def disguised(block: Block) -> Block:
 def copies_found(
     source: Source, papers: list[Work], public: Work, answers: int
 ) -> tuple[int, int]:
-    """Of the times that one paper takes answers from another work, how many are seen."""
+    """How often a paper that takes answers from another is found, and of how many."""
     rng = np.random.default_rng(0)
     found = []
     for copier, original in combinations([*papers, public], 2):

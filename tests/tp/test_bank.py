@@ -75,7 +75,9 @@ def test_the_usual_mistakes_and_the_blank_fail(name, variant):
 @pytest.mark.parametrize(("name", "variant"), CODE + ANALYSES)
 def test_the_answer_to_another_variant_fails(name, variant):
     other = (variant + 1) % len(BANK[name].variants)
-    for ours, theirs in zip(*(questions(name, v) for v in (variant, other)), strict=True):
+    for ours, theirs in zip(
+        *(questions(name, v) for v in (variant, other)), strict=True
+    ):
         assert lost(ours, theirs[0].answer), ours[0].title
 
 

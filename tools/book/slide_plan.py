@@ -72,7 +72,7 @@ def from_box(box: Tag) -> Slide:
     if has(box, "question"):
         answer = children(rest.pop())[1:]
         for part in answer:
-            part.attrs["class"] = [*part.get_attribute_list("class"), "answer"]
+            part["class"] = " ".join([*part.get_attribute_list("class"), "answer"])
         return Slide("question", title, html(rest + answer))
     kind = (
         "proof"

@@ -1,5 +1,6 @@
 """Recalibration: from any classifier's scores to probabilities (chapter 14)."""
 
+from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
@@ -13,7 +14,7 @@ from classif.arrays import Floats
 from classif.calibration.maps import isotonic, platt
 from classif.wrapper import Wrapper
 
-METHODS = {"sigmoid": platt, "isotonic": isotonic}
+METHODS: dict[str, Callable[..., Any]] = {"sigmoid": platt, "isotonic": isotonic}
 
 
 class Calibrated(Wrapper):

@@ -27,7 +27,8 @@ class Data:
     @classmethod
     def read(cls, root: Path) -> Self:
         """The data of the pack at `root`, or a refusal if they are past a limit."""
-        folder, files, room = root / NAME, {}, MAX_BYTES
+        folder, room = root / NAME, MAX_BYTES
+        files: dict[str, bytes] = {}
         if os.path.lexists(folder) and not folder.is_dir():
             raise Refusal(f"{folder} must be a folder, which holds the TP's files.")
         for path in _walk(folder) if folder.is_dir() else ():
