@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 READY := .venv/ready
-NOTEBOOKS := $(wildcard chapters/*.ipynb exercises/solutions/*.ipynb exercises/tp/*.ipynb)
+NOTEBOOKS := $(wildcard chapters/*.ipynb exercises/solutions/*.ipynb exercises/tp/*.ipynb \
+  exercises/exams/sources/*.ipynb)
 
 export PATH := $(BIN):$(PATH)
 # Two notebooks run at a time, each on one core, as on Binder.
@@ -25,6 +26,7 @@ lint: $(READY)
 refresh: $(READY)
 	$(BIN)/python tools/notebooks.py
 	$(BIN)/python tools/sheets.py
+	$(BIN)/python tools/exams.py
 	$(BIN)/python tools/readme_figure.py
 
 # tools/jupyter turns off nbgrader, whose Validate button passes a blank TP.

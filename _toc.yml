@@ -40,6 +40,7 @@ parts:
   - caption: Appendices
     chapters:
       - file: chapters/notation
+      - file: chapters/formulas
       - file: chapters/pitfalls
       - file: chapters/r-to-python
       - file: chapters/to-scikit-learn
@@ -58,3 +59,6 @@ parts:
       - file: exercises/tp/tp
         sections:
           - file: exercises/tp/solution
+      - file: exercises/exams/index
+        sections:
+          - glob: exercises/exams/[0-9]*

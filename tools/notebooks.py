@@ -20,7 +20,11 @@ from nbformat import NotebookNode
 from book.quotes import add_printers
 
 ROOT = Path(__file__).resolve().parents[1]
-STORED = ("chapters/*.ipynb", "exercises/solutions/*.ipynb", "exercises/exams/*.ipynb")
+STORED = (
+    "chapters/*.ipynb",
+    "exercises/solutions/*.ipynb",
+    "exercises/exams/sources/*.ipynb",
+)
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
