@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from contextlib import redirect_stdout
 
-from benchmarks import chapters, grading, growth, million, page, path, speed
+from benchmarks import chapters, copying, grading, growth, million, page, path, speed
 from benchmarks.measure import one_quiet_thread
 
 
@@ -23,6 +23,7 @@ PARTS: dict[str, Callable[[], None]] = {
     "path": path.main,
     "million": million.main,
     "chapters": chapters.main,
+    "copying": copying.main,
     "grading": grade,
 }
 
