@@ -1,7 +1,7 @@
 """What the search for copied answers finds, what it raises wrongly, and its speed.
 
 Each file of `papers/` answers the sample TP. A language model wrote each one apart,
-from the statement and the book, without the solution or another paper.
+from the statement, without the solution or another paper.
 """
 
 import re
