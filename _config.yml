@@ -40,7 +40,7 @@ sphinx:
     nb_render_markdown_format: myst
     myst_heading_anchors: 3
     bibtex_default_style: plain
-    bibtex_reference_style: author_year
+    bibtex_reference_style: round
     default_role: literal
     autodoc_default_options: {members: true}
     autodoc_member_order: bysource

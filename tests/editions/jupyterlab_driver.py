@@ -11,7 +11,6 @@ from editions.small_book import environment
 from playwright.sync_api import expect
 
 PATIENCE = 600  # Seconds, for a loaded machine.
-NOTEBOOK = ".jp-NotebookPanel:not(.lm-mod-hidden)"
 OPTIONS = (
     "--no-browser",
     "--allow-root",
@@ -48,6 +47,11 @@ class Lab:
             polling=500,
         )
 
+    def notebook(self):
+        return self.page.locator(
+            "#" + self.page.evaluate("jupyterapp.shell.currentWidget.id")
+        )
+
     def stored(self):
         return nbformat.read(self.path, 4).cells
 
@@ -56,7 +60,7 @@ class Lab:
         self.page.evaluate(
             "i => jupyterapp.shell.currentWidget.content.scrollToItem(i)", found
         )
-        return self.page.locator(f"{NOTEBOOK} [data-windowed-list-index='{found}']")
+        return self.notebook().locator(f"[data-windowed-list-index='{found}']")
 
     def retype(self, line, new):
         self.cell_with(line).locator(".cm-line", has_text=line).first.click()

@@ -11,7 +11,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import nbformat
 import pytest
 from editions import small_book
-from editions.jupyterlab_driver import NOTEBOOK, jupyterlab
+from editions.jupyterlab_driver import jupyterlab
 from editions.small_book import ROOT, run
 from playwright.sync_api import expect, sync_playwright
 from uv import find_uv_bin
@@ -162,7 +162,7 @@ def test_make_lab_shows_formulas_follows_links_and_has_no_validate_button(
     with jupyterlab(browser, command, folder, tmp_path, **variables) as lab:
         lab.open("chapter-02-second.ipynb")
         lab.page.get_by_role("link", name="Theorem 1.1").click()
-        theorem = lab.page.locator(f"{NOTEBOOK} blockquote")
+        theorem = lab.page.locator(".jp-NotebookPanel blockquote:visible")
         expect(theorem.locator("mjx-container")).to_have_count(3, timeout=120_000)
         assert lab.page.locator("mjx-merror").count() == 0
         plugins = lab.page.evaluate(

@@ -144,6 +144,6 @@ def test_a_search_that_finds_nothing_says_so_and_keeps_the_words_as_text(visit):
 def test_the_search_still_works_from_a_file(site, browser):
     page = browser.new_page()
     page.goto((SITE / "search.html").as_uri() + "?q=Hoeffding")
-    link = page.locator("#search-results a[href*='chapters/03-consistency']").first
-    assert "Hoeffding" in link.inner_text(timeout=120_000)
+    hit = page.locator("#search-results li:has(a[href*='03-consistency'])").first
+    assert "Consistency" in hit.inner_text(timeout=120_000)
     page.close()

@@ -1,5 +1,6 @@
-"""The list of references: each entry says where it is cited."""
+"""Citations as "Author (year)", and entries that say where they are cited."""
 
+from dataclasses import dataclass, field
 from typing import Any
 
 from docutils import nodes
@@ -7,6 +8,19 @@ from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util.nodes import make_refnode
+from sphinxcontrib.bibtex.plugin import register_plugin
+from sphinxcontrib.bibtex.style.referencing import BracketStyle
+from sphinxcontrib.bibtex.style.referencing.author_year import AuthorYearReferenceStyle
+
+
+def parentheses() -> BracketStyle:
+    return BracketStyle(left="(", right=")")
+
+
+@dataclass
+class InParentheses(AuthorYearReferenceStyle):
+    bracket_parenthetical: BracketStyle = field(default_factory=parentheses)
+    bracket_textual: BracketStyle = field(default_factory=parentheses)
 
 
 class Entries(SphinxPostTransform):
@@ -54,5 +68,6 @@ def rewrite_list(app: Sphinx, env: BuildEnvironment) -> list[str]:
 
 
 def setup(app: Sphinx) -> None:
+    register_plugin("sphinxcontrib.bibtex.style.referencing", "round", InParentheses)
     app.add_post_transform(Entries)
     app.connect("env-updated", rewrite_list)
