@@ -31,28 +31,30 @@ OPENINGS = {
         "# Mock exam {0}\n\n"
         "Two hours, marked out of 20. A calculator is allowed, and no document. The "
         "exercises are independent. Justify each answer, unless you are only asked to "
-        "state or define. You may use a question's result in the later ones. "
+        "state, describe or define. You may use a question's result in the later ones. "
         r"Logarithms are natural, and $\eta(x) = \mathbb{{P}}(Y = 1 \mid X = x)$.",
         "# Mock exam {0}: solutions\n\n"
         "These are the solutions to [mock exam {0}]({0}-en.ipynb). The points for each "
-        "step follow it, in brackets. A right method with a slip in the arithmetic "
-        "earns half of them, and a wrong value carried forward is not penalised again. "
-        "A result with no justification earns nothing, unless the question only asks "
-        "to state or define.",
+        "step follow it, in brackets, and any other correct argument earns them too. "
+        "A right method with a slip in the arithmetic earns half of them, and a wrong "
+        "value carried forward is not penalised again. A result with no justification "
+        "earns nothing, unless the question only asks to state, describe or define.",
     ),
     "fr": Openings(
         "# Examen blanc {0}\n\n"
         "Deux heures, noté sur 20. Calculatrice autorisée, documents interdits. Les "
         "exercices sont indépendants. Justifiez chaque réponse, sauf s'il est "
-        "seulement demandé d'énoncer ou de définir. Vous pouvez admettre le résultat "
+        "seulement demandé d'énoncer, de décrire ou de définir. "
+        "Vous pouvez admettre le résultat "
         "d'une question pour traiter les suivantes. Les logarithmes sont népériens, "
         r"et $\eta(x) = \mathbb{{P}}(Y = 1 \mid X = x)$.",
         "# Examen blanc {0} : corrigé\n\n"
-        "Voici le corrigé de l'[examen blanc {0}]({0}-fr.ipynb). Les points de chaque "
-        "étape la suivent, entre crochets. Une méthode juste avec une erreur de calcul "
+        "Voici le corrigé de l'[examen blanc {0}]({0}-fr.ipynb). Les points sont "
+        "indiqués entre crochets après chaque étape, et tout autre raisonnement "
+        "correct les rapporte aussi. Une méthode juste avec une erreur de calcul "
         "en rapporte la moitié, et une valeur fausse reprise ensuite n'est pas "
         "pénalisée de nouveau. Un résultat non justifié ne rapporte rien, sauf s'il "
-        "est seulement demandé d'énoncer ou de définir.",
+        "est seulement demandé d'énoncer, de décrire ou de définir.",
     ),
 }
 

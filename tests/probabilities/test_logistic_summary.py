@@ -60,6 +60,8 @@ def test_a_redundant_column_is_not_available_as_in_r():
     assert_allclose(wide.standard_errors_, np.insert(plain.standard_errors_, 3, np.nan))
     assert wide.summary().aic == pytest.approx(plain.summary().aic)
     assert str(wide.summary()).splitlines()[5].split() == ["x3", *4 * ["NA"]]
+    assert "(1 not defined because of singularities)" in str(wide.summary())
+    assert str(plain.summary()).startswith("Coefficients:\n")
 
 
 def test_no_tests_are_offered_where_they_would_mislead():

@@ -55,7 +55,7 @@ def from_cell(cell: Tag) -> Iterator[Slide]:
     for code in cell.select(".cell_output .highlight-python pre"):
         yield Slide("code", "", code_blocks(code))
     for output in cell.select(".cell_output figure, .cell_output table"):
-        yield Slide(output.name, "", str(output))
+        yield Slide(f"{output.name} result", "", str(output))
 
 
 def from_box(box: Tag) -> Slide:

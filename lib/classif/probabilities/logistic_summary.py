@@ -94,8 +94,10 @@ class Summary:
         stars = [_stars(p) for p in self.coefficients["Pr(>|z|)"]]
         n_scores = len(self.class_totals) - 1
         freedom = n_scores * self.class_totals.sum()
+        redundant = len(self.coefficients) - self.n_parameters
+        why = f" ({redundant} not defined because of singularities)"
         lines = [
-            "Coefficients:",
+            f"Coefficients:{why if redundant else ''}",
             heading,
             *(f"{row} {mark}".rstrip() for row, mark in zip(rows, stars, strict=True)),
             "---",

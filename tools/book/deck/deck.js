@@ -26,8 +26,11 @@ const isBound = (piece) => piece.matches("div.math") || /^\s*[a-z]/.test(piece.m
 // Move what overflows to a new slide, and return that slide.
 function cut(slide) {
   const parts = pieces(slide), limit = bodyOf(slide).getBoundingClientRect().bottom;
-  const over = parts.findIndex((part) => part.getBoundingClientRect().bottom > limit - 8);
-  if (parts.length < 2 || over < 0) return null;
+  const boxes = parts.map((part) => part.getBoundingClientRect());
+  const first = boxes.findIndex((box) => box.bottom > limit - 8);
+  if (parts.length < 2 || first < 0) return null;
+  // One line does not make a slide.
+  const over = Math.min(first, boxes.findLastIndex((box) => box.top < boxes.at(-1).bottom - 60));
   const free = parts.findLastIndex((part, i) => i <= over && !isBound(part));
   const before = parts.findLastIndex((part, i) => i <= over && !part.matches("div.math"));
   const at = [free, before, over, 1].find((i) => i > 0);
@@ -43,6 +46,14 @@ function cut(slide) {
   }
   rest.classList.add("continued");
   return rest;
+}
+
+// A line never starts with the punctuation that follows a formula.
+function keepPunctuation(formula) {
+  const text = formula.nextSibling, marks = text?.nodeValue?.match(/^[.,;:?!)]+/);
+  if (!marks) return;
+  text.splitText(marks[0].length);
+  formula.append(text);
 }
 
 function paginate(slide) {
@@ -75,6 +86,7 @@ function stack(slides) {
 addEventListener("load", async () => {
   await MathJax.startup.promise;
   const draft = document.getElementById("draft");
+  draft.querySelectorAll("span.math").forEach(keepPunctuation);
   [...draft.children].forEach(paginate);
   [...draft.children].forEach(settle);
   for (const answer of draft.querySelectorAll(".answer")) {
