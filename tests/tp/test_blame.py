@@ -10,6 +10,7 @@ from tp.making import (
     edited,
     entry,
     export,
+    feedback,
     find,
     grade,
     tiny_pack,
@@ -61,6 +62,7 @@ CASES = {
     "names taken": (answered(NAMES + DOUBLE), {}, "2"),
     "names taken and wrong": (answered(NAMES + WRONG), {}, "0"),
     "a syntax error within": (answered("def double(x):\n    return 2 x"), {}, "0"),
+    "blank": (answered(BLANK), {}, "0"),
     "wrong beside a PDF": (answered(WRONG), {"tp.pdf": b"%PDF"}, "0"),
     "needs a file": (
         answered("k = float(open('k.txt').read())\ndouble = lambda x: k * x"),
@@ -101,7 +103,7 @@ def judged(tmp_path_factory):
             files[entry(name, NUMBER[name], file)] = content
     code, printed = grade(pack, files, "--timeout", 20)
     assert code == 0, printed
-    return export(pack), printed.splitlines()
+    return export(pack), printed.splitlines(), pack
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -130,3 +132,30 @@ def test_the_mark_or_else_the_cause(judged, name):
 )
 def test_a_cell_is_cut_into_its_statements(cell, bound):
     assert [" ".join(sorted(one.binds)) for one in split(cell)] == bound
+
+
+@pytest.mark.parametrize(
+    ("name", "hint"),
+    [
+        ("blank", "The answer cell is as it was given."),
+        ("a syntax error within", "The cell raised SyntaxError."),
+    ],
+)
+def test_the_remark_names_the_first_cause(judged, name, hint):
+    remarks = feedback(judged[2], NUMBER[name]).partition("</table>")[0]
+    assert hint in remarks
+
+
+@pytest.mark.parametrize(
+    ("loop", "reads"),
+    [
+        ("for d in ds:\n    A = f(d)\n    A[0] = g(A)", "ds f g"),
+        ("for d in d:\n    total += d", "d total"),
+        ("for i in s:\n    if i:\n        k = 1\n    f(k)", "f k s"),
+        ("for i in s:\n    f(k)\n    k = i\nelse:\n    f(i)", "f i k s"),
+        ("for i, j in s:\n    for k in j:\n        f(i, k)\n        break", "f s"),
+    ],
+)
+def test_a_loop_does_not_read_what_it_has_just_set(loop, reads):
+    (statement,) = split(loop)
+    assert " ".join(sorted(statement.reads)) == reads

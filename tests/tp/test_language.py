@@ -85,7 +85,7 @@ def test_the_feedback_and_the_comment_are_in_french(pack):
     assert export(pack, "--worksheet", worksheet)["1"]["grade"] == "1.5"
 
     page = html.unescape(feedback(pack, 1)).replace("\xa0", " ")
-    for words in ['lang="fr"', "Note : <strong>1,5 / 10", "de type TypeError"]:
+    for words in ['lang="fr"', "Note : <strong>1,5 / 10", "pas été remplie"]:
         assert words in page
     assert "arrêt brutal de Python" in page and "La sortie a été tronquée" in page
     english = [max(re.split(r"\{.*?\}", message), key=len) for message in USED]

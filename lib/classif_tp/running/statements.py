@@ -119,11 +119,14 @@ def _statement(code: str, nodes: list[ast.stmt]) -> Statement:
     binds = {s.get_name() for s in symbols if s.is_assigned() or s.is_imported()}
     executed = [node for top in nodes for node in _executed(top)]
     alters = {name for node in executed if (name := _altered(node))}
+    reads |= alters
     calls = any(isinstance(node, ast.Call) for node in executed)
     conditional = any(hasattr(n, "body") and not _defines(n) for n in nodes)
+    if isinstance(nodes[0], ast.For):
+        reads = _loop_reads(nodes[0])
     return Statement(
         code,
-        frozenset(reads | alters),
+        frozenset(reads),
         frozenset(binds),
         frozenset(alters),
         imports={
@@ -138,6 +141,21 @@ def _statement(code: str, nodes: list[ast.stmt]) -> Statement:
         conditional=conditional,
         inert=bool(binds) and not calls and not conditional,
     )
+
+
+def _loop_reads(loop: ast.For) -> set[str]:
+    """The names that a loop may read before it has set them."""
+
+    def alone(node: ast.stmt) -> Statement:
+        return _statement(ast.unparse(node), [node])
+
+    first = ast.Assign([loop.target], loop.iter, lineno=1)
+    bound: set[str] = set()
+    free = {name for node in loop.orelse for name in alone(node).reads}
+    for step in map(alone, [first, *loop.body]):
+        free |= step.reads - bound
+        bound |= frozenset() if step.conditional else step.binds
+    return free
 
 
 def _broken(code: str) -> Statement:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from classif_tp import language
 from classif_tp.pack.source import Question, Source
 from classif_tp.pack.submissions import Version
 from classif_tp.running.autograde import Result
@@ -35,17 +36,17 @@ def judge(source: Source, version: Version, cells: Cells) -> dict[str, Verdict]:
             verdicts[block.slot] = Verdict(source.questions[block.slot].points)
         elif block.role == "test" and result.error:
             question = source.questions[block.slot]
-            doubt = upset or result.doubt
-            doubt = doubt or _elsewhere(source, question, version, cells, result)
+            theirs, blank = _answer(source, question, cells)
+            doubt = upset or result.doubt or _elsewhere(version, theirs, blank, result)
             points = 0.0 if trusted and not doubt else None
-            verdicts[block.slot] = Verdict(points, result.hint, doubt)
+            with language.speaking(source.language):
+                hint = _hint(theirs, blank, result)
+            verdicts[block.slot] = Verdict(points, hint, doubt)
     return verdicts
 
 
-def _elsewhere(
-    source: Source, question: Question, version: Version, cells: Cells, test: Result
-) -> str:
-    """Where else the answer may be, if not in the code that ran."""
+def _answer(source: Source, question: Question, cells: Cells) -> tuple[Cells, bool]:
+    """The student's cells for a question, and whether its answer cell is untouched."""
     near = [cells[at] for at in section([block for block, _ in cells], question)]
     theirs = [(block, result) for block, result in near if block.theirs]
     given = next((c.source for c in source.cells if c.grade_id == question.answer), "")
@@ -54,6 +55,20 @@ def _elsewhere(
         for block, _ in theirs
         if block.role == "answer"
     )
+    return theirs, blank
+
+
+def _hint(theirs: Cells, blank: bool, test: Result) -> str:
+    """The first cause: a test's own hint misleads if there was nothing to test."""
+    if blank and not any(block.role == "own" for block, _ in theirs):
+        return language._("The answer cell is as it was given.")
+    if test.error == "NameError":
+        return next((r.hint for _, r in theirs if r.error), test.hint)
+    return test.hint
+
+
+def _elsewhere(version: Version, theirs: Cells, blank: bool, test: Result) -> str:
+    """Where else the answer may be, if not in the code that ran."""
     idle = blank or test.error == "NameError" or any(r.error for _, r in theirs)
     if names := [f.name for f in version.extras if idle or CODE.search(f.name)]:
         return f"The answer may be in {', '.join(names[:5])}."
