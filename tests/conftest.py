@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from sklearn.model_selection import train_test_split
 from sklearn.preprocessing import StandardScaler
@@ -21,3 +23,13 @@ def spam():
     )
     scaler = StandardScaler().fit(train)
     return scaler.transform(train), scaler.transform(test), *labels
+
+
+@pytest.fixture(scope="module")
+def browser():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    program = next(filter(None, map(shutil.which, names)), None)
+    if program is None:
+        pytest.skip("These tests need Chromium or Chrome on the PATH.")
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)

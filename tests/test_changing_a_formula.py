@@ -39,6 +39,20 @@ def test_another_impurity(monkeypatch):
     assert not np.array_equal(tree.threshold, usual.threshold)
 
 
+def test_a_forest_takes_its_impurity():
+    tree = classif.DecisionTree("entropy", max_features="sqrt")
+    expected = classif.Bagging(tree, 5, random_state=0).fit(X, Y).predict_proba(NEW)
+    for criterion, same in ("entropy", True), ("gini", False):
+        forest = classif.RandomForest(5, random_state=0, criterion=criterion).fit(X, Y)
+        assert np.array_equal(forest.predict_proba(NEW), expected) == same
+
+
+def test_a_named_loss_with_a_wrong_derivative_is_refused(monkeypatch):
+    monkeypatch.setattr(losses.Exponential, "derivative", losses.Exponential.value)
+    with pytest.raises(ValueError, match="its derivative is wrong"):
+        classif.ERM("exponential").fit(X, Y)
+
+
 @pytest.mark.parametrize("whole_rows", [0, 1000])
 def test_another_kernel(monkeypatch, whole_rows):
     def laplace(A, B, gamma=0.3):

@@ -69,6 +69,7 @@ class Exponential:
         return -np.exp(-margins)
 
 
+#: What an estimator's `loss` may name. Add yours here.
 LOSSES: dict[str, Loss] = {
     "logistic": Logistic(),
     "hinge": Hinge(),
@@ -91,9 +92,9 @@ def log_loss(scores: Floats, y: Ints) -> Floats:
 
 
 def as_loss(loss: str | Loss) -> Loss:
-    """The loss of that name, or the caller's own object once checked."""
+    """The loss of that name, or the caller's own object, once checked."""
     if isinstance(loss, str) and loss in LOSSES:
-        return LOSSES[loss]
+        loss = LOSSES[loss]
     if isinstance(loss, Loss) and not isinstance(loss, type):
         _check_convex(loss)
         return loss

@@ -1,7 +1,6 @@
 """From nothing to a changed chapter and an answered sheet, in new environments."""
 
 import re
-import shutil
 import sys
 import threading
 import zipfile
@@ -13,7 +12,7 @@ import pytest
 from editions import small_book
 from editions.jupyterlab_driver import jupyterlab
 from editions.small_book import ROOT, run
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from uv import find_uv_bin
 
 from book.notebook_edition import install_cell
@@ -25,16 +24,6 @@ PROMPT = "Write your answer here"
 # In JupyterLab's command mode, these letters would cut, add and delete cells.
 ANSWER = "x and b are added"
 NUMBER = re.compile(r"\d+\.\d{3,}")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    names = ("chromium", "chromium-browser", "google-chrome")
-    program = next(filter(None, map(shutil.which, names)), None)
-    if program is None:
-        pytest.skip("These tests need Chromium or Chrome on the PATH.")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
 
 
 def printed(cells):

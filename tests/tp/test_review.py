@@ -16,7 +16,7 @@ from tp.making import answered, edit_source, entry, export, given, grade, mark
 
 playwright = pytest.importorskip("playwright.sync_api")
 expect = playwright.expect
-pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
+expect.set_options(timeout=30_000)
 ZOE = entry("Zoé D'Été", 1)
 
 
@@ -51,13 +51,6 @@ def server(running, graded_once):
     """The server reads the pack at each request, so one serves every test."""
     shutil.copytree(graded_once, running.pack, dirs_exist_ok=True)
     return running
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with playwright.sync_playwright() as driver:
-        expect.set_options(timeout=30_000)
-        yield driver.chromium.launch(executable_path=shutil.which("chromium"))
 
 
 @pytest.fixture

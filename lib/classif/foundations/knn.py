@@ -60,7 +60,8 @@ class KNN(PlugInClassifier):
                 f"n_neighbors is {self.n_neighbors}, but there are only {len(X)} "
                 "training rows."
             )
-        # The answers of `nearest`, from a k-d tree or a matrix product.
+        # The answers of `nearest`, from a k-d tree or a matrix product. If you edit
+        # `nearest` to another distance, it is called as it stands.
         self._neighbours = Neighbours(nearest, X, self.n_neighbors)
         return self
 

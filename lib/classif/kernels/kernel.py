@@ -26,7 +26,8 @@ def gaussian(X: Floats, Z: Floats, gamma: float) -> Floats:
     return np.exp(-gamma * squared_distances(X, Z))
 
 
-#: What an estimator's `kernel` may name; `k` holds the settings. Add yours here.
+#: What an estimator's `kernel` may name; `k` holds the settings. Add yours here,
+#: under a new name: estimators take shortcuts that hold only for "linear" as it is.
 KERNELS: dict[str, Callable[[Floats, Floats, "Kernel"], Floats]] = {
     "linear": lambda X, Z, k: linear(X, Z),
     "poly": lambda X, Z, k: polynomial(X, Z, k.gamma, k.degree, k.coef0),

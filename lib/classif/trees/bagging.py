@@ -166,8 +166,8 @@ class Bagging(PlugInClassifier):
 class RandomForest(Bagging):
     """Bagging of full trees, in which each node searches a random few of the features.
 
-    The trees have the law of those of `random_forest`, but are grown together. The
-    attributes are those of `Bagging`.
+    The trees have the law of those of `random_forest`, which is not called: they are
+    grown together. The attributes are those of `Bagging`.
 
     Parameters
     ----------
@@ -179,6 +179,8 @@ class RandomForest(Bagging):
         A weight for each label. The samples are drawn from a table that holds each
         row that many times, the lightest class's once. A heavy row is seldom out of
         the bag, so judge such a forest on held-out rows, and not by `oob_error_`.
+    criterion : str
+        The impurity, as in `DecisionTree`.
     """
 
     def __init__(
@@ -187,18 +189,20 @@ class RandomForest(Bagging):
         max_features: int | str | None = "sqrt",
         random_state: Seed = None,
         class_weight: ClassWeight = None,
+        criterion: str = "gini",
     ) -> None:
         self.n_estimators = n_estimators
         self.max_features = max_features
         self.random_state = random_state
         self.class_weight = class_weight
+        self.criterion = criterion
 
     def _copies(self, y: Ints) -> Floats:
         weights = self._row_weights(y, None, self.class_weight)
         return np.round(weights / weights[weights > 0].min(), 9)
 
     def _member(self) -> DecisionTree:
-        return DecisionTree(max_features=self.max_features)
+        return DecisionTree(self.criterion, max_features=self.max_features)
 
 
 def _fit_clones(

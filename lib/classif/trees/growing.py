@@ -2,6 +2,9 @@
 
 `Y` holds the class indicators, of shape (n, K), or a real target, of shape (n,). Each
 row has a weight above 0.
+
+The estimators use the impurities below, so an edit to one changes them. They grow the
+same trees as `grow` by a faster route, and call none of the other functions.
 """
 
 from collections.abc import Callable
