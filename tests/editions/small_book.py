@@ -191,8 +191,8 @@ def run(*command, cwd=None, **variables):
     return done.stdout
 
 
-def build(folder, **settings):
+def build(folder, *options, **settings):
     main = "from jupyter_book.cli.main import main; main()"
     strict = ("--warningiserror", "--nitpick", "--keep-going")
-    run(sys.executable, "-c", main, "build", *strict, folder, **settings)
+    run(sys.executable, "-c", main, "build", *strict, *options, folder, **settings)
     return folder / "_build/html"
