@@ -55,23 +55,30 @@ class Lab:
     def stored(self):
         return nbformat.read(self.path, 4).cells
 
-    def cell_with(self, text):
-        found = next(i for i, cell in enumerate(self.stored()) if text in cell.source)
+    def cell(self, index):
         self.page.evaluate(
-            "i => jupyterapp.shell.currentWidget.content.scrollToItem(i)", found
+            "i => jupyterapp.shell.currentWidget.content.scrollToItem(i)", index
         )
-        return self.notebook().locator(f"[data-windowed-list-index='{found}']")
+        return self.notebook().locator(f"[data-windowed-list-index='{index}']")
 
     def retype(self, line, new):
-        self.cell_with(line).locator(".cm-line", has_text=line).first.click()
+        found = next(i for i, cell in enumerate(self.stored()) if line in cell.source)
+        self.cell(found).locator(".cm-line", has_text=line).first.click()
         for key in "End", "Shift+Home":
             self.page.keyboard.press(key)
         self.page.keyboard.insert_text(new)
 
-    def write(self, prompt, answer):
-        cell = self.cell_with(prompt)
-        cell.locator(".jp-RenderedMarkdown").dblclick()
-        expect(cell.locator(".cm-content")).to_be_focused(timeout=PATIENCE * 1000)
+    def write(self, index, answer):
+        self.cell(index).locator(".jp-InputArea-editor").dblclick()
+        self._type(index, answer)
+
+    def rewrite(self, index, answer):
+        self.cell(index).locator(".jp-RenderedMarkdown").click()
+        self.page.keyboard.press("Enter")
+        self._type(index, answer)
+
+    def _type(self, index, answer):
+        expect(self.cell(index).locator(".cm-content")).to_be_focused(timeout=60_000)
         self.page.keyboard.press("ControlOrMeta+a")
         self.page.keyboard.type(answer)
 

@@ -20,7 +20,6 @@ from lab import deliver
 
 UV = find_uv_bin()
 SHEET = "sheet-01-supervised-learning.ipynb"
-PROMPT = "Write your answer here"
 # In JupyterLab's command mode, these letters would cut, add and delete cells.
 ANSWER = "x and b are added"
 NUMBER = re.compile(r"\d+\.\d{3,}")
@@ -32,11 +31,11 @@ def printed(cells):
     return "\n".join(o.get("text") or o.data.get("text/markdown", "") for o in outputs)
 
 
-def change_a_chapter(lab, name):
+def change_a_chapter(lab, name, setting=r"\w.*?"):
     lab.open(name)
     before = lab.stored()
     code = "\n".join(cell.source for cell in before if cell.cell_type == "code")
-    invited = re.search(r"^(\w.*? = ).+  # Try (.+?)(, or .+)?\.$", code, re.M)
+    invited = re.search(rf"^({setting} = ).+  # Try (.+?)(, or .+)?\.$", code, re.M)
     lab.retype(invited[0], invited[1] + invited[2])
     after = lab.run_all_and_save()
     assert not any(invited[0] in cell.source for cell in after)
@@ -51,12 +50,14 @@ def answer_a_sheet(lab):
     lab.open(SHEET)
     before = lab.stored()
     lab.retype("compared_shape = ...", "compared_shape = (200, 200)")
-    lab.write(PROMPT, ANSWER)
+    first = [cell.source for cell in before].index("")
+    lab.write(first, ANSWER)
     after = lab.run_all_and_save()
     assert "compared_shape: right." in printed(after)
-    first = next(i for i, cell in enumerate(before) if PROMPT in cell.source)
     assert after[first].source == ANSWER
     assert [cell.id for cell in after][: len(before)] == [cell.id for cell in before]
+    lab.rewrite(first, ANSWER.upper())
+    assert lab.run_all_and_save()[first].source == ANSWER.upper()
 
 
 @pytest.fixture
@@ -74,7 +75,7 @@ def test_as_getting_started_says(browser, unpacked, tmp_path):
     ) as lab:
         lab.open("getting-started.ipynb")
         assert "The installation works." in printed(lab.run_all_and_save())
-        change_a_chapter(lab, "chapter-08-svm.ipynb")
+        change_a_chapter(lab, "chapter-08-svm.ipynb", "C")
         answer_a_sheet(lab)
 
 

@@ -110,7 +110,7 @@ def test_a_sheet_says_how_to_start_and_has_a_cell_to_write_in(plain):
     assert "../chapters/getting-started.html" in links(plain, "exercises/02-second")
     texts = [cell.source for cell in cells(plain, "sheet-02-second")]
     assert "[Getting started](getting-started.ipynb)" in texts[0]
-    assert "*Write your answer here.*" in texts
+    assert "Answer in the cell below" in texts[texts.index("") - 1]
 
 
 def test_only_a_known_site_gives_a_cell_that_installs(plain, hosted):

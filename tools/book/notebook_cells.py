@@ -16,6 +16,8 @@ LINES_PER_CELL = 10_000
 INVITATION = re.compile(r"^(\w.* = .+?)  # Try .*", re.M)
 QUOTED = "Quoted from the book’s run."
 SLIDER = "Run the cell above to get its slider."
+PROMPT = "Write your answer here."
+HOW_TO_WRITE = "*Answer in the cell below. To edit it again, click it and press Enter.*"
 
 
 def aside(text: str) -> str:
@@ -96,6 +98,12 @@ class Cells:
         if block.get("nb_element") == "cell_code":
             self.move_to(block["cell_index"])
             self.add_code(block)
+        elif block.astext() == PROMPT:
+            # JupyterLab opens an empty cell as an editor. A double click on any other
+            # leaves it in command mode, where typing cuts and deletes cells.
+            self.add_text(HOW_TO_WRITE)
+            self.cells.append(new_markdown_cell())
+            self.open = False
         elif "run" in block["classes"]:
             self.cells.append(new_code_cell(block.astext().strip()))
             self.open = False
