@@ -106,6 +106,29 @@ def test_the_hinge_with_ties_flat_minima_and_more_columns_than_rows(seed, penalt
     assert fit.objective_ == pytest.approx(expected, rel=1e-3)
 
 
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(
+    ("penalty", "slope", "intercept"), [("ridge", 0.125, -0.25), ("lasso", 0, 0)]
+)
+def test_the_middle_of_an_interval_of_best_intercepts(penalty, slope, intercept, order):
+    # No margin reaches 1, so the mean hinge is 1 − 1.25·β for any intercept between
+    # −1 and 1 − 4β. Ridge adds 5β², and the lasso 5|β|.
+    X, y = np.array([[0.0], [2], [3], [4]]), np.array([0, 0, 1, 1])
+    fit = ERM("hinge", "linear", penalty, alpha=5).fit(X[::order], y[::order])
+    assert fit.coef_.item() == pytest.approx(slope, abs=1e-8)
+    assert fit.intercept_.item() == pytest.approx(intercept, rel=1e-8, abs=0)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_strongly_penalised_hinge_has_libsvms_scores(lecture, seed):
+    rows = np.random.default_rng(seed).permutation(len(lecture.y_train))
+    rows = np.concatenate([rows[lecture.y_train[rows] == c][:40] for c in (0, 1)])
+    X, y = lecture.X_train[rows], lecture.y_train[rows]
+    fit = ERM("hinge", KernelExpansion(gamma=1.0), alpha=0.5).fit(X, y)
+    svm = SVC(C=1 / len(y), gamma=1.0, tol=1e-9).fit(X, y)
+    assert_allclose(fit.decision_function(X), svm.decision_function(X), atol=1e-6)
+
+
 @pytest.mark.parametrize("loss", SMOOTH)
 def test_the_lasso_is_exactly_zero_where_the_gradient_is_below_alpha(spam, loss):
     X, signs = spam[0], 2 * spam[2] - 1

@@ -74,7 +74,8 @@ class ERM(ScoreClassifier):
     objective_ : float
         The objective's value there.
     coef_, intercept_ : arrays of shape (1, d) and (1,)
-        For the linear model, its slopes and its intercept.
+        For the linear model, its slopes and its intercept. If a whole interval of
+        intercepts is optimal, its middle.
     """
 
     _binary_only = True

@@ -25,6 +25,8 @@ MAX_STEPS = 500
 MAX_FEATURES = 2_000
 TOLERANCE = 1e-10
 DAMPING = 1e-9
+#: Slopes that cancel to this fraction of their sizes count as a slope of zero.
+FLAT = 1e-8
 
 
 def minimise(objective: Objective, features: Floats) -> tuple[float, Floats]:
@@ -43,6 +45,8 @@ def minimise(objective: Objective, features: Floats) -> tuple[float, Floats]:
             "classes are separable there may be no minimum: raise alpha."
         )
         warnings.warn(message, ConvergenceWarning, stacklevel=4)
+    elif not is_smooth(objective.loss):
+        theta[0] = middle_intercept(objective, Z[:, 1:] @ theta[1:], theta[0])
     beta = np.zeros(len(varies))
     beta[varies] = theta[1:]
     return float(theta[0] - centre @ beta), beta
@@ -65,6 +69,29 @@ def is_smooth(loss: Loss) -> bool:
     """Whether φ′ rises everywhere, and without a jump: φ then needs no stages."""
     rises = np.diff(loss.derivative(np.linspace(-4, 4, 161)))
     return bool(np.all(np.abs(np.diff(rises)) < rises[1:] / 2))
+
+
+def middle_intercept(objective: Objective, scores: Floats, found: float) -> float:
+    """The middle of the best intercepts to add to the scores; `found` is one of them.
+
+    With the hinge and no margin equal to 1 they fill an interval, in which Newton's
+    method would stop wherever rounding led it. Bisection finds the two ends.
+    """
+    width, reach = WIDTHS[-1], np.abs(scores).max() + abs(found) + 2
+
+    def rises(b: float, side: int) -> bool:
+        slopes = objective.slopes(scores + b, width)
+        return bool(side * slopes.sum() > FLAT * np.abs(slopes).sum())
+
+    def end(side: int) -> float:
+        inside, outside = -side * reach, side * reach
+        for _ in range(45):
+            b = (inside + outside) / 2
+            inside, outside = (inside, b) if rises(b, side) else (b, outside)
+        return float(inside)
+
+    unique = rises(found - width, -1) and rises(found + width, 1)
+    return found if unique else (end(-1) + end(1)) / 2
 
 
 def is_separable(objective: Objective, Z: Floats, theta: Floats) -> bool:
