@@ -1,4 +1,8 @@
+import time
+
 import numpy as np
+import pytest
+from jupyter_client.manager import run_kernel
 from numpy.testing import assert_allclose, assert_array_equal
 
 from classif import HistogramRule, laws
@@ -24,15 +28,27 @@ def test_excess_risks_are_those_of_fresh_fits():
     assert_allclose(excess_risks(method, law, sizes, 8), repeat(trial, 8), atol=1e-12)
 
 
-def test_the_progress_bar_shows_only_at_a_terminal(monkeypatch, capsys):
-    seen = []
+def test_the_progress_bar_shows_at_a_terminal_and_not_in_a_log(monkeypatch, capsys):
+    def printed():
+        repeat(lambda rng: time.sleep(0.6), 2)  # The bar waits for a second.
+        return capsys.readouterr()
 
-    def bar(results, **options):
-        seen.append(options["disable"])
-        return results
-
-    monkeypatch.setattr("classif.experiments.tqdm", bar)
-    repeat(lambda rng: 0, 2)
+    assert printed() == ("", "")
     monkeypatch.setattr("sys.stderr.isatty", lambda: True)
-    repeat(lambda rng: 0, 2)
-    assert seen == [True, False]
+    out, err = printed()
+    assert out == "" and "2/2" in err
+
+
+@pytest.mark.parametrize(("watched", "streams"), [(True, {"stdout"}), (False, set())])
+def test_a_notebooks_progress_bar_is_no_warning_and_is_not_stored(watched, streams):
+    code = "import time; from classif.experiments import repeat\n"
+    code += "repeat(lambda rng: time.sleep(0.6), 2)"
+    messages = []
+    with run_kernel() as kernel:
+        reply = kernel.execute_interactive(
+            code, allow_stdin=watched, output_hook=messages.append, timeout=120
+        )
+    assert reply["content"]["status"] == "ok"
+    written = [m["content"] for m in messages if m["msg_type"] == "stream"]
+    assert {content["name"] for content in written} == streams
+    assert any("2/2" in content["text"] for content in written) == watched

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, TextIO
 
 import numpy as np
 from joblib import Parallel, delayed
@@ -31,8 +31,9 @@ def repeat(
     check_count(n_repeats, "n_repeats")
     generators = np.random.default_rng(random_state).spawn(n_repeats)
     results = Parallel(n_jobs, return_as="generator")(map(delayed(trial), generators))
-    bar = tqdm(results, total=n_repeats, leave=False, delay=1, disable=not _watched())
-    return np.array(list(bar))
+    if screen := _screen():
+        results = tqdm(results, total=n_repeats, leave=False, delay=1, file=screen)
+    return np.array(list(results))
 
 
 def excess_risks(
@@ -57,13 +58,15 @@ def excess_risks(
     return repeat(trial, n_repeats, random_state, n_jobs)
 
 
-def _watched() -> bool:
-    """Whether a person is waiting: at a terminal, or at a notebook that takes input.
+def _screen() -> TextIO | None:
+    """Where a person is waiting, if one is: a terminal, or a notebook that takes input.
 
     Programs that run a notebook to store or compare its outputs allow no input.
+    Jupyter paints stderr red, as a warning, so a notebook's bar goes to stdout.
     """
     ipython = sys.modules.get("IPython")
     kernel = getattr(ipython and ipython.get_ipython(), "kernel", None)
     if kernel is None:
-        return sys.stderr.isatty()
-    return bool(kernel.get_parent().get("content", {}).get("allow_stdin"))
+        return sys.stderr if sys.stderr.isatty() else None
+    takes_input = kernel.get_parent().get("content", {}).get("allow_stdin")
+    return sys.stdout if takes_input else None
