@@ -7,8 +7,6 @@ such as `scratch/chapters/02-risk.md` is stored as `chapters/02-risk.ipynb`.
 """
 
 import argparse
-import hashlib
-from collections import Counter
 from pathlib import Path
 
 import jupytext
@@ -17,7 +15,8 @@ from joblib import Parallel, delayed
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
-from book.quotes import add_printers
+from book.cell_ids import inherit
+from book.quotes import TAG, add_printers
 
 ROOT = Path(__file__).resolve().parents[1]
 STORED = (
@@ -31,17 +30,23 @@ METADATA = {
 }
 
 
+def is_generated(cell: NotebookNode) -> bool:
+    return TAG in cell.metadata.get("tags", [])
+
+
+def written(notebook: NotebookNode) -> list[NotebookNode]:
+    return [cell for cell in notebook.cells if not is_generated(cell)]
+
+
 def normalise(notebook: NotebookNode) -> None:
-    """Drop what names the machine or the editor, and derive cell ids from the text."""
+    """Drop what names the machine or the editor."""
     kept = {key: value for key, value in notebook.metadata.items() if key == "mystnb"}
     notebook.metadata = nbformat.from_dict({**METADATA, **kept})
     notebook.nbformat_minor = 5
-    seen: Counter[str] = Counter()
-    for cell in notebook.cells:
-        seen[cell.source] += 1
-        text = f"{seen[cell.source]} {cell.source}"
-        cell.id = hashlib.sha256(text.encode()).hexdigest()[:8]
+    for before, cell in zip([None, *notebook.cells], notebook.cells, strict=False):
         cell.metadata.pop("execution", None)
+        if before and is_generated(cell):
+            cell.id = f"{before.id}-q"
 
 
 def refresh(source: Path) -> Path:
@@ -50,6 +55,9 @@ def refresh(source: Path) -> Path:
     if source.suffix == ".md":
         target = ROOT / source.relative_to(ROOT / "scratch").with_suffix(".ipynb")
     notebook = jupytext.read(source, fmt="md:myst" if source != target else None)
+    if source != target:
+        stored = written(nbformat.read(target, 4)) if target.exists() else []
+        inherit(written(notebook), stored)
     add_printers(notebook)
     target.parent.mkdir(parents=True, exist_ok=True)
     NotebookClient(
