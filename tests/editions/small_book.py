@@ -23,6 +23,7 @@ COPIED = [
     "requirements.txt",
     "chapters/getting-started.md",
     "_static",
+    "exercises/keys",
     "lib",
     "tools",
 ]

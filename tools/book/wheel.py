@@ -37,6 +37,8 @@ def build(root: Path, folder: Path) -> None:
     data = pyproject(root)["tool"]["setuptools"]["package-data"]["classif"]
     with tempfile.TemporaryDirectory() as work:
         shutil.copytree(root / "lib/classif", Path(work, "src/classif"))
+        for key in root.glob("exercises/keys/*.py"):
+            shutil.copy(key, Path(work, "src/classif/practice/keys"))
         Path(work, "pyproject.toml").write_text(
             table("project", project(root))
             + table("tool.setuptools.package-data", {"classif": data})
