@@ -2,7 +2,9 @@
 
 import html
 import re
+import unicodedata
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 from xml.etree import ElementTree
 
@@ -48,9 +50,36 @@ def _formula(latex: str, options: dict[str, Any]) -> str:
             element.text = html.unescape(element.text or "")
             for name in ("href", "style", "class", "id"):
                 element.attrib.pop(name, None)
+        _strike_through(root)
         return ElementTree.tostring(root, encoding="unicode")
     except Exception:  # It has a dozen errors for bad LaTeX, with no common base.
         return f"<code>{html.escape(latex)}</code>"
+
+
+def _strike_through(root: ElementTree.Element) -> None:
+    r"""Make one character of `\not=`: the converter puts a stroke beside the sign."""
+    for parent in list(root.iter()):
+        for stroke, sign in pairwise(list(parent)):
+            if (
+                stroke.tag == "mpadded"
+                and stroke.findtext("mtext") == "\N{BIG SOLIDUS}"
+            ):
+                sign = next((part for part in sign.iter() if part.text), sign)
+                struck = f"{sign.text}\N{COMBINING LONG SOLIDUS OVERLAY}"
+                sign.text = unicodedata.normalize("NFC", struck)
+                parent.remove(stroke)
+
+
+@lru_cache(maxsize=1024)
+def comment(text: str) -> Markup:
+    """Plain text, in which only the formulas between dollars are drawn."""
+    return Markup(_plain.renderInline(text))
+
+
+@lru_cache(maxsize=256)
+def inline(text: str) -> Markup:
+    """A line of Markdown, such as an item of a rubric."""
+    return Markup(_parser.renderInline(text))
 
 
 @lru_cache(maxsize=256)
@@ -69,6 +98,10 @@ _parser.use(
     dollarmath_plugin, renderer=_formula, double_inline=True, allow_labels=False
 )
 _parser.use(amsmath_plugin, renderer=lambda tex: _formula(tex, {"display_mode": True}))
+# "$5 or $6" is no formula.
+_plain = MarkdownIt("zero").use(
+    dollarmath_plugin, renderer=_formula, double_inline=True, allow_digits=False
+)
 _templates = Environment(
     loader=ChoiceLoader(
         [
@@ -82,7 +115,12 @@ _templates = Environment(
     lstrip_blocks=True,
 )
 _templates.filters.update(
-    markdown=_markdown, python=_python, number=number, decimal=decimal
+    markdown=_markdown,
+    comment=comment,
+    inline=inline,
+    python=_python,
+    number=number,
+    decimal=decimal,
 )
 _templates.globals.update(
     _=_,
