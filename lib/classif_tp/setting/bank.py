@@ -3,7 +3,7 @@
 import ast
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,6 +14,8 @@ from classif_tp.errors import Refusal
 PUBLIC = Path(__file__).with_name("bank_questions")
 LANGUAGES = ("en", "fr")
 KINDS = ("code", "analysis", "written")
+# The kinds that classif_tp.problems reads. One folder may hold both families.
+ON_PAPER = ("problem", "course", "proof")
 NAME = re.compile(r"<<\s*(\w+)\s*>>")
 PAIR = re.compile(r"<<((?:(?!<<).)*?)>>", re.DOTALL)
 
@@ -84,19 +86,19 @@ class Entry:
 
 def load(private: Path | None = None) -> list[Entry]:
     """Every entry. A private file replaces the public one of the same name."""
-    paths = _files(PUBLIC) | (_files(private) if private else {})
+    paths = files(PUBLIC, KINDS) | (files(private, KINDS) if private else {})
     return [read(path) for _, path in sorted(paths.items())]
 
 
 def read(path: Path) -> Entry:
     """An entry that is sound in every variant and language."""
     with blaming(path):
-        table = tomllib.loads(path.read_text("utf-8-sig"))
+        table = parse(path)
         about = {key: table.pop(key) for key in ENTRY if key in table}
-        _check_keys(about, ENTRY, "the top of the file")
+        check_keys(about, ENTRY, "the top of the file")
         kind, chapters = about["kind"], about["chapters"]
         if kind not in KINDS:
-            raise ValueError(f"`kind` must be one of {', '.join(KINDS)}")
+            raise ValueError(f"`kind` must be one of {', '.join(KINDS + ON_PAPER)}")
         if not chapters or not all(isinstance(one, int) for one in chapters):
             raise ValueError("`chapters` must list numbers, as in [4, 6]")
         variants = about.get("variant") or [{}]
@@ -147,23 +149,36 @@ def fill(value: Any, language: str, names: Table) -> Any:
     return text
 
 
-def _files(folder: Path) -> dict[str, Path]:
+def parse(path: Path) -> Table:
+    """What a TOML file holds."""
+    with blaming(path):
+        return tomllib.loads(path.read_text("utf-8-sig"))
+
+
+def files(folder: Path, kinds: tuple[str, ...]) -> dict[str, Path]:
+    """A folder's files by name, less those of a known kind that is not wanted."""
+    others = [kind for kind in KINDS + ON_PAPER if kind not in kinds]
     paths = {
         path.stem: path
         for path in folder.iterdir()
-        if path.suffix.lower() == ".toml" and not path.name.startswith(".")
+        if path.suffix.lower() == ".toml"
+        and not path.name.startswith(".")
+        and parse(path).get("kind") not in others
     }
     if not paths:
-        raise Refusal(f"{folder} holds no question: none of its files ends in .toml.")
+        raise Refusal(
+            f"{folder} holds no question: none of its files ends in .toml and has "
+            f"one of the kinds {', '.join(kinds)}."
+        )
     return paths
 
 
 def _items(kind: str, table: Table) -> list[Item]:
     if kind != "analysis":
         return [_question(table, kind == "written", "the top of the file")]
-    _check_keys(table, HEAD | {"step": list}, "the top of the file")
+    check_keys(table, HEAD | {"step": list}, "the top of the file")
     opening = Item(table["title"], table["statement"], table.get("setup", ""))
-    _check_python(opening.setup, "setup")
+    check_python(opening.setup, "setup")
     return [opening] + [
         _question(step, isinstance(step, dict) and "rubric" in step, f"step {number}")
         for number, step in enumerate(table["step"], 1)
@@ -171,15 +186,15 @@ def _items(kind: str, table: Table) -> list[Item]:
 
 
 def _question(table: Table, written: bool, where: str) -> Item:
-    _check_keys(table, WRITTEN if written else AUTOMATIC, where)
+    check_keys(table, WRITTEN if written else AUTOMATIC, where)
     for test in table.get("test", []):
-        _check_keys(test, TEST, "a test")
+        check_keys(test, TEST, "a test")
         for key in test.keys() - {"points"}:
-            _check_python(test[key], key)
+            check_python(test[key], key)
     for key in table.keys() & ({"setup"} if written else {"setup", "reference"}):
-        _check_python(table[key], key)
+        check_python(table[key], key)
     if not written:
-        _check_python(table["answer"], "answer")
+        check_python(table["answer"], "answer")
         if "### BEGIN SOLUTION" not in table["answer"]:
             raise ValueError("without ### BEGIN SOLUTION, students would see `answer`")
     item = Item(
@@ -199,7 +214,10 @@ def _criterion(line: Any) -> tuple[float, str]:
     raise ValueError('each line of `rubric` must read [0.5, "What earns it"]')
 
 
-def _check_keys(table: Any, types: Table, where: str) -> None:
+def check_keys(
+    table: Any, types: Table, where: str, optional: Set[str] = OPTIONAL
+) -> None:
+    """Refuse a key that is unknown, missing or of the wrong type."""
     if not isinstance(table, dict):
         raise ValueError(f"{where} must be a table, under a line in [[brackets]]")
     for key, value in table.items():
@@ -209,11 +227,12 @@ def _check_keys(table: Any, types: Table, where: str) -> None:
             raise ValueError(f"`{key}` must be {TYPES[types[key]]}")
         if types[key] == NUMBER and not 0 < value < float("inf"):
             raise ValueError(f"`{key}` must be positive")
-    if missing := sorted(types.keys() - table.keys() - OPTIONAL):
+    if missing := sorted(types.keys() - table.keys() - optional):
         raise ValueError(f"`{missing[0]}` is missing from {where}")
 
 
-def _check_python(code: str, key: str) -> None:
+def check_python(code: str, key: str) -> None:
+    """Refuse code that Python cannot read."""
     try:
         ast.parse(code)
     except SyntaxError as error:
