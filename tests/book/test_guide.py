@@ -1,63 +1,40 @@
-"""The teacher's plans agree with the chapters and the sheets."""
+"""The plan of each class, as its chapter's marks give it."""
 
-import re
 from pathlib import Path
 
 import nbformat
 import pytest
+from nbformat.v4 import new_markdown_cell, new_notebook
+
+from book.class_plan import exercises, steps
 
 ROOT = Path(__file__).parents[2]
-GUIDE = (ROOT / "chapters/teachers-guide.md").read_text(encoding="utf-8")
-CHAPTERS = sorted(ROOT.glob("chapters/[0-9]*.ipynb"))
-PLANS = dict(re.findall(r"^### Class (\d+):(.*?)(?=^##|\Z)", GUIDE, re.M | re.S))
+CHAPTERS = sorted(path.name for path in ROOT.glob("chapters/[0-9]*.ipynb"))
 
 
-def prose(path):
-    cells = nbformat.read(path, 4).cells
-    return "\n\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+@pytest.mark.parametrize("name", CHAPTERS)
+def test_a_plan_takes_150_minutes_with_a_break_and_is_in_the_guide(name):
+    sheet = exercises(nbformat.read(ROOT / "exercises" / name, 4))
+    plan = steps(nbformat.read(ROOT / "chapters" / name, 4), sheet)
+    assert sum(step.minutes for step in plan) == 150
+    kinds = [step.kind for step in plan]
+    assert [kinds.count(kind) for kind in ("break", "questions", "mistakes")] == [1] * 3
+    in_the_room = [step.number for step in plan if step.kind == "exercise"]
+    assert 2 <= len(set(in_the_room)) == len(in_the_room) < len(sheet)
+    assert all(step.label for step in plan if step.kind in ("core", "further"))
+    guide = (ROOT / "chapters/teachers-guide.md").read_text(encoding="utf-8")
+    assert f"{{class-plan}} {Path(name).stem}\n" in guide
 
 
-def plan_of(chapter):
-    return PLANS[str(int(chapter.name[:2]))]
+def test_a_plan_does_not_depend_on_the_language():
+    def notebook(text):
+        return new_notebook(cells=[new_markdown_cell(text)])
 
-
-def rows(plan):
-    found = re.findall(r"^\| (\d+) \| (.+?) \|", plan, re.M)
-    return [(what, int(minutes)) for minutes, what in found]
-
-
-@pytest.mark.parametrize("chapter", CHAPTERS, ids=lambda path: path.stem)
-def test_a_plan_takes_150_minutes_with_a_break(chapter):
-    plan = rows(plan_of(chapter))
-    assert sum(minutes for _, minutes in plan) == 150
-    assert ("Break", 10) in plan
-
-
-@pytest.mark.parametrize("chapter", CHAPTERS, ids=lambda path: path.stem)
-def test_a_plan_gives_each_core_section_its_time_and_leaves_the_rest(chapter):
-    plan, text = plan_of(chapter), prose(chapter)
-    heading = r"^\((sec-[\w-]+)\)=\n+## .+\n+\*"
-    core = re.findall(heading + r"Core, (\d+) minutes", text, re.M)
-    taught = [
-        (label[1], str(minutes))
-        for what, minutes in rows(plan)
-        if (label := re.search(r"<(sec-[\w-]+)>", what))
-    ]
-    assert taught == core
-    reading = re.search(r"\*\*To read\.\*\*.*", plan)[0]
-    for label in re.findall(heading + "Further", text, re.M):
-        assert f"<{label}>" in reading
-
-
-@pytest.mark.parametrize("chapter", CHAPTERS, ids=lambda path: path.stem)
-def test_each_exercise_is_done_in_the_room_in_its_time_or_at_home(chapter):
-    plan, sheet = plan_of(chapter), prose(ROOT / "exercises" / chapter.name)
-    times = dict(re.findall(r"^## Exercise (\d+):.*\n+\*.*, (\d+) min", sheet, re.M))
-    in_the_room = {
-        number[1]: str(minutes)
-        for what, minutes in rows(plan)
-        if (number := re.match(r"Exercise (\d+)", what))
-    }
-    at_home = re.findall(r"\d+", re.search(r"\*\*At home\.\*\*.*", plan)[0])
-    assert in_the_room.items() <= times.items()
-    assert sorted([*in_the_room, *at_home]) == sorted(times)
+    sheet = "## Exercice 2\xa0: À la main\n\n*Preuve, 15 minutes.*\n\nÉnoncé."
+    chapter = (
+        "(sec-a)=\n## Le risque\n\n:::{core} 20\nAu\ntableau.\n:::\n\n"
+        "Texte.\n\n:::{exercise} 2\n:::\n\n:::{break} 10\n:::"
+    )
+    core, exercise, pause = steps(notebook(chapter), exercises(notebook(sheet)))
+    assert (core.label, core.minutes, core.advice) == ("sec-a", 20, "Au tableau.")
+    assert (exercise.title, exercise.minutes, pause.minutes) == ("À la main", 15, 10)

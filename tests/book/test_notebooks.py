@@ -82,9 +82,7 @@ def test_each_chapter_has_examples_that_are_checked(path):
 @pytest.mark.parametrize("path", NUMBERED, ids=name)
 def test_each_section_is_labelled_and_is_core_or_further_reading(path):
     body = prose(path).partition("## Quick questions")[0]
-    marked = (
-        r"^\(sec-[\w-]+\)=\n+## (.+)\n+\*(?:Core, \d+ minutes|Further reading)\.\*$"
-    )
+    marked = r"^\(sec-[\w-]+\)=\n+## (.+)\n+:::\{(?:core|further)\}"
     assert re.findall(marked, body, re.M) == re.findall(r"^## (.+)", body, re.M)
 
 

@@ -7,6 +7,7 @@ MODULES = (
     "holding_back",
     "quotes",
     "slide_marks",
+    "plan_marks",
     "slides",
     "pages",
     "citations",

@@ -14,14 +14,13 @@ class Slide(SphinxDirective):
     has_content = True
     required_arguments = 1
     final_argument_whitespace = True
-    option_spec = {"only": directives.flag}
+    option_spec = {"only": directives.flag, "below": directives.flag}
 
     def run(self) -> list[nodes.Node]:
         words, _ = self.state.inline_text(self.arguments[0], self.lineno)
         title = nodes.paragraph("", "", *words, classes=["slide-title"])
-        mark = nodes.container(
-            "", title, classes=["slide"], only="only" in self.options
-        )
+        classes = ["slide", *(["below"] if "below" in self.options else [])]
+        mark = nodes.container("", title, classes=classes, only="only" in self.options)
         self.state.nested_parse(self.content, self.content_offset, mark)
         return [mark]
 

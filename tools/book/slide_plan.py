@@ -5,12 +5,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from html import escape
+from itertools import groupby
 
 from bs4 import BeautifulSoup, Tag
 
-from book.plain_text import plain_text
-
 CODE_LINES = 20
+PROOF, PROOF_OF = "Proof", "Proof of {}"
+BELOW = {"further": "Further reading", "code": "Code", "more": "More"}
+CLOCK = "Clock at the end of this slide: {}. This part runs from {} to {}."
 
 
 @dataclass
@@ -23,6 +25,16 @@ class Slide:
     section: str = ""
     below: str = ""  # Why it lies below the main line, if it does.
     notes: list[str] = field(default_factory=list)
+    step: int = 0  # Its place in the class's plan.
+    clock: str = ""
+
+
+@dataclass
+class Step:
+    """Where a timed part of the class begins."""
+
+    minutes: int
+    advice: str
 
 
 def children(node: Tag) -> list[Tag]:
@@ -48,22 +60,35 @@ def code_blocks(code: Tag) -> str:
 
 
 def from_cell(cell: Tag) -> Iterator[Slide]:
+    """A figure is on the main line; code or a table only if the cell has a title."""
+    title, lead = "", ""
+    if heading := cell.select_one(".slide-heading"):
+        first, *rest = children(heading.extract())
+        title, lead = first.decode_contents(), html(rest)
+    printed = cell.select(".output.stream pre, .output.text_plain pre")
+    shown = "".join(f'<pre class="printed">{escape(p.text)}</pre>' for p in printed)
+    slides = []
     if has(cell, "tag_slide"):
-        printed = cell.select(".output.stream pre, .output.text_plain pre")
-        shown = "".join(f'<pre class="printed">{escape(p.text)}</pre>' for p in printed)
-        yield Slide("code", "", code_blocks(cell.select(".cell_input pre")[0]) + shown)
-    for code in cell.select(".cell_output .highlight-python pre"):
-        yield Slide("code", "", code_blocks(code))
+        code = code_blocks(cell.select(".cell_input pre")[0])
+        slides.append(Slide("code", title, lead + code + shown))
+    for source in cell.select(".cell_output .highlight-python pre"):
+        slides.append(Slide("code", title, lead + code_blocks(source)))
     for output in cell.select(".cell_output figure, .cell_output table"):
-        yield Slide(f"{output.name} result", "", str(output))
+        slides.append(Slide(f"{output.name} result", title, lead + str(output)))
+    if title and not slides:
+        slides.append(Slide("code", title, lead + shown))
+    for slide in slides:
+        if has(cell, "tag_below") or not (title or slide.kind == "figure result"):
+            slide.below = BELOW["code" if slide.kind == "code" else "more"]
+        yield slide
 
 
 def from_box(box: Tag) -> Slide:
     """A statement, a proof, a pitfall or a question."""
     first, *rest = children(box)
     if not has(first, "admonition-title"):
-        body = html([first, *rest]).replace("Proof. ", "", 1)
-        return Slide("proof", "Proof", body)
+        body = html([first, *rest])
+        return Slide("proof", PROOF, body.replace(f"{PROOF}. ", "", 1))
     title = first.decode_contents()
     if has(box, "proof"):
         title = re.sub(r"</span> \((.*)\)$", r"</span> \1", title, flags=re.S)
@@ -84,46 +109,77 @@ def from_box(box: Tag) -> Slide:
     return Slide(kind, title, html(rest))
 
 
-def from_part(part: Tag, summary: bool) -> list[Slide]:
+def from_mark(mark: Tag) -> Slide:
+    title, *body = children(mark)
+    if any(has(node, "admonition") for node in body):
+        raise ValueError(f"The slide “{title.text}” holds a box, which is a slide.")
+    kinds = [kind for kind in ("exercise", "break") if has(mark, f"slide-{kind}")]
+    below = BELOW["more"] if has(mark, "below") else ""
+    return Slide([*kinds, "idea"][0], title.decode_contents(), html(body), below=below)
+
+
+def from_part(part: Tag) -> list[Slide]:
     if has(part, "slide"):
-        title, *body = children(part)
-        inner = [node for node in body if has(node, "admonition")]
-        if inner:
-            raise ValueError(f"The slide “{title.text}” holds a box, which is a slide.")
-        return [Slide("idea", title.decode_contents(), html(body))]
+        return [from_mark(part)]
     if has(part, "cell"):
         return list(from_cell(part))
     if has(part, "admonition"):
         return [from_box(part)]
     if tables := part.select("table"):
-        return [Slide("table", "", html(tables))]
-    return [Slide("summary", "", str(part))] if summary and part.name == "ul" else []
+        return [Slide("table", "", html(tables), below=BELOW["more"])]
+    return []
 
 
-def walk(section: Tag, below: str = "") -> Iterator[Slide | str | None]:
-    """Slides, paragraphs of notes, and None where a section begins."""
+def walk(section: Tag, further: bool = False) -> Iterator[Slide | Step | str | None]:
+    """Slides, steps of the plan, paragraphs of notes, and None at each heading."""
     yield None
     heading = section.select(":scope > :is(h1, h2, h3, h4)")[0]
-    if section.select(":scope > .pace.further"):
-        below = "Further reading"
+    further = further or bool(section.select(":scope > .pace.further"))
     for part in children(section):
         if part.name == "section":
-            yield from walk(part, below)
-            continue
-        slides = from_part(part, heading.text.endswith("What to remember"))
-        for slide in slides:
-            slide.section = heading.decode_contents()
-            slide.below = below or ("Proof" if slide.kind == "proof" else "")
-            yield slide
-        if not slides and part is not heading:
-            said = part.select(".cell_output") if has(part, "cell") else [part]
-            yield from filter(None, [plain_text(*said)])
+            yield from walk(part, further)
+        elif has(part, "step"):
+            minutes = re.findall(r"minutes-(\d+)", " ".join(part["class"]))[0]
+            yield Step(int(minutes), part.decode_contents())
+        elif slides := from_part(part):
+            for slide in slides:
+                if slide.kind not in ("exercise", "break"):
+                    slide.section = heading.decode_contents()
+                    slide.below = BELOW["further"] if further else slide.below
+                if slide.kind == "proof":
+                    slide.below = slide.below or PROOF
+                yield slide
+        elif has(part, "cell"):
+            yield from map(str, part.select(".cell_output pre"))
+        elif part is not heading and part.text.strip() and not has(part, "pace"):
+            yield str(part)
 
 
-def plan(page: BeautifulSoup) -> tuple[str, list[Slide]]:
-    """The chapter's title and its slides, in order."""
-    title = page.select("h1")[0]
-    slides = [Slide("title", title.decode_contents(), "")]
+def hours(minutes: float) -> str:
+    return "{}:{:02}".format(*divmod(round(minutes), 60))
+
+
+def set_clocks(slides: list[Slide], steps: list[Step]) -> None:
+    """Share each step's minutes evenly among its slides of the main line."""
+    main_line = (slide for slide in slides if not slide.below)
+    for index, group in groupby(main_line, lambda slide: slide.step):
+        shown, step = list(group), steps[index]
+        start = sum(before.minutes for before in steps[:index])
+        shown[0].notes.insert(0, step.advice)
+        for count, slide in enumerate(shown if step.minutes else [], start=1):
+            times = (
+                start + step.minutes * count / len(shown),
+                start,
+                start + step.minutes,
+            )
+            slide.clock = CLOCK.format(*map(hours, times))
+
+
+def plan(page: BeautifulSoup) -> list[Slide]:
+    """The chapter's slides, in order."""
+    mistakes = html([box.extract() for box in page.select(".mistakes")])
+    slides = [Slide("title", page.select("h1")[0].decode_contents(), "")]
+    steps = [Step(0, mistakes)]
     waiting: list[str] = []
     statement = ""
     for item in [*walk(page.select("section")[0]), None]:
@@ -131,16 +187,19 @@ def plan(page: BeautifulSoup) -> tuple[str, list[Slide]]:
             waiting.append(item)
             continue
         # What follows a slide comments on it; the rest leads to the next one.
-        cut = 1 if item else len(waiting)
-        if item and item.section != slides[-1].section:
-            cut = 0
+        cut = len(waiting)
+        if isinstance(item, Slide):
+            cut = int(item.section == slides[-1].section)
         slides[-1].notes += waiting[:cut]
-        if item:
-            item.notes = waiting[cut:]
+        if isinstance(item, Step):
+            steps.append(item)
+        elif item:
+            item.notes, item.step = waiting[cut:], len(steps) - 1
             if item.kind == "statement":
                 statement = item.title.partition("</span>")[0] + "</span>"
-            if item.title == "Proof" and statement:
-                item.title = f"Proof of {statement}"
+            if item.title == PROOF and statement:
+                item.title = PROOF_OF.format(statement)
             slides.append(item)
         waiting = []
-    return plain_text(title), slides
+    set_clocks(slides, steps)
+    return slides

@@ -4,6 +4,7 @@ import base64
 import mimetypes
 import re
 from functools import cache
+from html import escape
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,8 @@ from typing import Any
 from bs4 import BeautifulSoup
 from docutils import nodes
 from jinja2 import Environment, FileSystemLoader
+from markdown_it import MarkdownIt
+from mdit_py_plugins.dollarmath import dollarmath_plugin
 from sphinx.application import Sphinx
 
 from book.slide_plan import plan
@@ -37,6 +40,18 @@ def keep_tree(app: Sphinx, tree: nodes.document, page: str) -> None:
         MARKED[page] = tree.deepcopy()
 
 
+def heading(text: str) -> nodes.raw:
+    """A cell's `slide`: a line of title, then the words that lead to the result."""
+    markdown = MarkdownIt(options_update={"html": False}).use(
+        dollarmath_plugin, renderer=lambda tex, _: rf"\({escape(tex)}\)"
+    )
+    title, _, lead = text.strip().partition("\n")
+    paragraphs = markdown.render(f"{title}\n\n{lead}")
+    return nodes.raw(
+        "", f'<div class="slide-heading">{paragraphs}</div>', format="html"
+    )
+
+
 def chapter_html(app: Sphinx, page: str) -> BeautifulSoup:
     """The marked page, with its images inside and its links seen from `slides/`."""
     builder: Any = app.builder
@@ -44,6 +59,9 @@ def chapter_html(app: Sphinx, page: str) -> BeautifulSoup:
     tree.settings = builder.docsettings
     for image in tree.findall(nodes.image):
         image["uri"] = embedded(Path(app.srcdir) / image["uri"])
+    for cell in tree.findall(nodes.container):
+        if text := cell.get("cell_metadata", {}).get("slide"):
+            cell.append(heading(text))
     writer = builder.create_translator(tree, builder)
     tree.walkabout(writer)
     soup = BeautifulSoup("".join(writer.fragment), "html.parser")
@@ -59,7 +77,8 @@ def write_deck(app: Sphinx, page: str, _: str, context: Any, tree: Any) -> None:
     if page not in MARKED or tree is None:
         return
     address = f"slides/{Path(page).name}.html"
-    title, slides = plan(chapter_html(app, page))
+    slides = plan(chapter_html(app, page))
+    title = app.env.titles[page].astext()
     template = Environment(loader=FileSystemLoader(DECK)).get_template("deck.html")
     deck = template.render(title=title, slides=slides, asset=asset, config=app.config)
     target = Path(app.outdir) / address

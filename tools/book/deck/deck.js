@@ -83,18 +83,58 @@ function stack(slides) {
   }
 }
 
+// An example shows its data, then a step at each key press; a question, its answer.
+function stage(slide) {
+  const reveal = (part, index) => {
+    part.classList.add("fragment");
+    part.dataset.fragmentIndex = index;
+  };
+  slide.querySelectorAll(".answer").forEach((part) => reveal(part, 0));
+  if (!slide.matches(".example")) return;
+  const parts = [...bodyOf(slide).children].flatMap((block) => (block.matches("ul, ol") ? [...block.children] : [block]));
+  let step = -1;
+  for (const part of parts.slice(1)) {
+    if (!isBound(part) && !part.querySelector("table") && !part.matches("table")) step += 1;
+    if (step >= 0) reveal(part, step);
+  }
+}
+
+// Notes are typeset when their slide is reached, before the speaker's window reads them.
+function typesetNotes({ currentSlide }) {
+  const notes = currentSlide.querySelector(".notes:not(.typeset)");
+  if (!notes) return;
+  notes.classList.add("typeset");
+  MathJax.typeset([notes]);
+  notes.querySelectorAll(".eqno").forEach((number) => (number.style.float = "right"));
+}
+
+// The speaker's window shows this deck in a frame, whose sliders drive the room's.
+function linkSliders() {
+  const sliders = [...document.querySelectorAll(".slides input[type=range]")];
+  sliders.forEach((slider, index) =>
+    slider.addEventListener("input", () => {
+      if (parent !== window) parent.opener?.postMessage({ slider: index, value: slider.value }, "*");
+    }),
+  );
+  addEventListener("message", ({ data }) => {
+    const slider = sliders[data?.slider];
+    if (!slider) return;
+    slider.value = data.value;
+    slider.dispatchEvent(new Event("input"));
+  });
+}
+
 addEventListener("load", async () => {
   await MathJax.startup.promise;
   const draft = document.getElementById("draft");
-  draft.querySelectorAll("span.math").forEach(keepPunctuation);
+  draft.querySelectorAll(".frame span.math").forEach(keepPunctuation);
   [...draft.children].forEach(paginate);
   [...draft.children].forEach(settle);
-  for (const answer of draft.querySelectorAll(".answer")) {
-    answer.classList.add("fragment");
-    answer.dataset.fragmentIndex = 0;
-  }
+  [...draft.children].forEach(stage);
   stack([...draft.children]);
   draft.remove();
+  linkSliders();
+  for (const event of ["ready", "slidechanged"]) document.querySelector(".reveal").addEventListener(event, typesetNotes);
   // A slider that has been dragged gives the arrow keys back to the deck.
   addEventListener("pointerup", (event) => event.target.matches("input") && event.target.blur());
   Reveal.initialize({
