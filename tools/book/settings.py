@@ -4,6 +4,7 @@ import os
 import re
 import tomllib
 from dataclasses import dataclass, fields
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +13,11 @@ from sphinx.config import Config
 from sphinx.errors import ConfigError
 from sphinx.util.texescape import escape
 
+from book.term import Day, read_calendar, read_chapters
+
 FILE = "course.toml"
 ADDRESSES = ("site", "repository", "jupyterhub")
+NUMBERED = re.compile(r"(?:chapters|exercises(?:/\w+)?)/(\d\d)-[^/]+")
 
 
 @dataclass(frozen=True)
@@ -27,46 +31,100 @@ class Course:
     jupyterhub: str = ""
     # The last class whose solutions are published, or None for all of them.
     solutions: int | None = None
+    institution: str = ""
+    # The chapters that are taught, or None for the book as it stands.
+    chapters: tuple[int, ...] | None = None
+    calendar: tuple[Day, ...] = ()
+
+    def teaches(self, chapter: int | None) -> bool:
+        """What belongs to no chapter is part of every course."""
+        return chapter is None or self.chapters is None or chapter in self.chapters
+
+    def dates(self, chapter: int) -> list[date]:
+        return [day.date for day in self.calendar if chapter in day.chapters]
+
+
+def chapter_of(page: str) -> int | None:
+    """The number of a chapter's page, or of its sheet's or its solutions'."""
+    match = NUMBERED.fullmatch(page)
+    return int(match[1]) if match else None
+
+
+def parsed(text: bytes, origin: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text.decode("utf-8-sig"))
+    except ValueError as error:
+        raise ConfigError(
+            f"{origin}: {error}. Is some text missing its quotes, a line there twice, "
+            "or a date not written as 2027-01-31?"
+        ) from None
+
+
+def read_address(name: str, text: str) -> str:
+    if text and not re.fullmatch(r"https?://[\w.:/~%@+-]+", text):
+        raise ConfigError(
+            f"{name} must be an address such as https://example.org/course, "
+            f"not {text!r}."
+        )
+    return text.rstrip("/").removesuffix(".git" if name == "repository" else "")
+
+
+def read_solutions(text: str) -> int | None:
+    if text.lower() != "all" and not text.isdecimal():
+        raise ConfigError(
+            f'solutions must be a class\'s number or "all", not {text!r}.'
+        )
+    return int(text) if text.isdecimal() else None
+
+
+def read_setting(name: str, typed: Any) -> Any:
+    text = str(typed).strip()
+    if name in ADDRESSES:
+        return read_address(name, text)
+    if name == "solutions":
+        return read_solutions(text)
+    if name == "chapters":
+        return read_chapters(typed)
+    if name == "calendar":
+        return read_calendar(typed)
+    return text or getattr(Course, name)
+
+
+def check_chapters(course: Course, folder: Path) -> None:
+    known = {int(path.name[:2]) for path in folder.glob("chapters/[0-9][0-9]-*")}
+    dated = [chapter for day in course.calendar for chapter in day.chapters]
+    for chapter in *(course.chapters or ()), *dated:
+        if chapter not in known:
+            raise ConfigError(f"{FILE} names chapter {chapter}, and the book has none.")
+        if not course.teaches(chapter):
+            raise ConfigError(
+                f"The calendar has chapter {chapter} on {course.dates(chapter)[0]}, "
+                "but the setting `chapters` leaves it out."
+            )
 
 
 def read(folder: Path) -> Course:
     """The settings in the folder; a setting that cannot be meant stops the build."""
     names, path = [field.name for field in fields(Course)], folder / FILE
-    try:
-        written = tomllib.loads(path.read_text("utf-8-sig")) if path.exists() else {}
-    except ValueError as error:
-        raise ConfigError(
-            f"{FILE}: {error}. Is some text missing its quotes?"
-        ) from None
-    if unknown := sorted(written.keys() - names):
+    typed = parsed(path.read_bytes(), FILE) if path.exists() else {}
+    if unknown := sorted(typed.keys() - names):
         raise ConfigError(f"{FILE} has no setting {unknown[0]!r}; it has {names}.")
-
-    given: dict[str, Any] = {}
     for name in names:
-        value = os.environ.get(f"BOOK_{name.upper()}") or written.get(name, "")
-        # An empty `solutions` must not pass for "all".
-        if (text := str(value).strip()) or (name == "solutions" and name in written):
-            given[name] = text.rstrip("/") if name in ADDRESSES else text
-    for name in given.keys() & ADDRESSES:
-        if not re.fullmatch(r"https?://[\w.:/~%@+-]+", given[name]):
-            raise ConfigError(
-                f"{name} must be an address such as https://example.org/course, "
-                f"not {given[name]!r}."
-            )
-    if "repository" in given:
-        given["repository"] = given["repository"].removesuffix(".git")
-    last = given.pop("solutions", "all").lower()
-    if last != "all" and not last.isdecimal():
-        raise ConfigError(
-            f'solutions must be a class\'s number or "all", not {last!r}.'
-        )
-    return Course(**given, solutions=None if last == "all" else int(last))
+        variable = f"BOOK_{name.upper()}"
+        if (value := os.environ.get(variable)) and name == "calendar":
+            typed |= parsed(f"calendar = {{{value}}}".encode(), variable)
+        elif value:
+            typed[name] = value
+    course = Course(**{name: read_setting(name, typed[name]) for name in typed})
+    check_chapters(course, folder)
+    return course
 
 
 def apply(app: Sphinx, config: Config) -> None:
     course = config.course = read(Path(app.srcdir))
     config.project = config.html_title = course.title
-    config.author = course.teacher or config.author
+    signature = ", ".join(filter(None, (course.teacher, course.institution)))
+    config.author = signature or config.author
     config.html_theme_options.update(
         repository_url=course.repository,
         repository_branch="main",
