@@ -96,11 +96,8 @@ def read(path: Path) -> Entry:
         table = parse(path)
         about = {key: table.pop(key) for key in ENTRY if key in table}
         check_keys(about, ENTRY, "the top of the file")
+        check_place(about, KINDS)
         kind, chapters = about["kind"], about["chapters"]
-        if kind not in KINDS:
-            raise ValueError(f"`kind` must be one of {', '.join(KINDS + ON_PAPER)}")
-        if not chapters or not all(isinstance(one, int) for one in chapters):
-            raise ValueError("`chapters` must list numbers, as in [4, 6]")
         variants = about.get("variant") or [{}]
         if not all(isinstance(variant, dict) for variant in variants):
             raise ValueError("start each variant with a line [[variant]]")
@@ -229,6 +226,15 @@ def check_keys(
             raise ValueError(f"`{key}` must be positive")
     if missing := sorted(types.keys() - table.keys() - optional):
         raise ValueError(f"`{missing[0]}` is missing from {where}")
+
+
+def check_place(table: Table, kinds: tuple[str, ...]) -> None:
+    """Refuse a `kind` or `chapters` that cannot be meant."""
+    if table["kind"] not in kinds:
+        raise ValueError(f"`kind` must be one of {', '.join(KINDS + ON_PAPER)}")
+    chapters = table["chapters"]
+    if not chapters or not all(isinstance(one, int) for one in chapters):
+        raise ValueError("`chapters` must list numbers, as in [4, 6]")
 
 
 def check_python(code: str, key: str) -> None:
