@@ -13,7 +13,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_notebook
 
 from book import quotes
-from sheets import without_solutions
+from book.sheet_marks import check_shown, tags, without_solutions
 
 EXAMS = Path(__file__).resolve().parents[1] / "exercises" / "exams"
 SOURCES = sorted(EXAMS.glob("sources/*.ipynb"))
@@ -72,21 +72,31 @@ def french_typography(text: str) -> str:
     return "".join(map(convert, CODE_OR_FORMULA.split(text)))
 
 
-def texts(cells: list[NotebookNode], language: str) -> Iterator[str]:
-    """What a reader of that language sees: the prose, and outputs without code."""
-    hidden = {"remove-cell", *OPENINGS} - {language}
-    for cell in cells:
-        if hidden & set(cell.metadata.get("tags", [])):
-            continue
-        if cell.cell_type == "markdown":
-            yield cell.source
-        for output in cell.get("outputs", []):
-            if output.output_type == "stream":
-                yield f"```text\n{output.text.rstrip()}\n```"
-            elif "text/markdown" in output.data:
-                yield output.data["text/markdown"]
-            else:
-                raise ValueError("Show an output with print or notebook.table.")
+def texts(cell: NotebookNode) -> Iterator[str]:
+    """What a reader sees of a cell: its prose, or its outputs without the code."""
+    if cell.cell_type == "markdown":
+        yield cell.source
+    for output in cell.get("outputs", []):
+        if output.output_type == "stream":
+            yield f"```text\n{output.text.rstrip()}\n```"
+        elif "text/markdown" in output.get("data", {}):
+            yield output.data["text/markdown"]
+        else:
+            raise ValueError("Show an output with print or notebook.table.")
+
+
+def in_language(cells: list[NotebookNode], language: str) -> list[NotebookNode]:
+    """The cells of that language, all as text."""
+    others = set(OPENINGS) - {language}
+    return [
+        new_markdown_cell(
+            "" if "remove-cell" in tags(cell) else "\n\n".join(texts(cell)),
+            id=cell.id,
+            metadata={"tags": tags(cell)},
+        )
+        for cell in cells
+        if not others & set(tags(cell))
+    ]
 
 
 def make_pages(path: Path) -> dict[str, NotebookNode]:
@@ -96,30 +106,36 @@ def make_pages(path: Path) -> dict[str, NotebookNode]:
         raise ValueError(f"No value is stored for {stale[0]}: run `make refresh`.")
     pages = {}
     for language, openings in OPENINGS.items():
-        solved = [new_markdown_cell(text) for text in texts(source.cells, language)]
+        solved = in_language(source.cells, language)
+        asked = without_solutions(solved)
+        for cell in asked:
+            check_shown(cell)
+        typeset = french_typography if language == "fr" else str
         for name, opening, body in (
-            (path.stem, openings.paper, without_solutions(solved)),
+            (path.stem, openings.paper, asked),
             (f"{path.stem}-solutions", openings.solutions, solved),
         ):
-            cells = [new_markdown_cell(opening.format(path.stem)), *body]
-            for i, cell in enumerate(cells):
-                cell.id = f"cell-{i}"
-                if language == "fr":
-                    cell.source = french_typography(cell.source)
+            title = new_markdown_cell(opening.format(path.stem), id="opening")
+            cells = [
+                new_markdown_cell(typeset(cell.source), id=cell.id)
+                for cell in (title, *body)
+                if cell.source
+            ]
             page = new_notebook(cells=cells, metadata=source.metadata)
             pages[f"{name}-{language}.ipynb"] = page
     return pages
 
 
 def main() -> None:
+    pages = {}
     for path in SOURCES:
         try:
-            pages = make_pages(path)
+            pages |= make_pages(path)
         except ValueError as error:
-            raise SystemExit(f"{path}: {error}") from error
-        for name, page in pages.items():
-            nbformat.write(page, EXAMS / name)
-            print("wrote", EXAMS / name)
+            raise SystemExit(f"{path}: {error}\nNothing was written.") from None
+    for name, page in pages.items():
+        nbformat.write(page, EXAMS / name)
+        print("wrote", EXAMS / name)
 
 
 if __name__ == "__main__":

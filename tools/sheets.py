@@ -9,60 +9,28 @@ import argparse
 import ast
 import posixpath
 import re
-from collections.abc import Iterator
 from copy import deepcopy
 from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_markdown_cell
+from sphinx.locale import get_translation
+
+from book.sheet_marks import check_shown, without_solutions
+
+_ = get_translation("book")
 
 SOLUTIONS = Path(__file__).resolve().parents[1] / "exercises" / "solutions"
-OPENING = re.compile(
-    r"# Solutions (\d+): (.+)\n\n"
-    r"These are the solutions to \[sheet \1\]\(\.\./(.+?)\)\.\s+"
-)
-INSTRUCTIONS = (
-    "Replace each `...` with your code and run the cell: `check` says at once whether "
-    "it is right. Try an exercise before you read its [solution](solutions/{}).\n\n"
-)
-WRITTEN = re.compile(r"^\*.*(prove|interpret).* minutes\.\*$", re.I | re.M)
-
-
-def sections(text: str) -> Iterator[str]:
-    """Markdown, cut before each heading that lies outside a block of code."""
-    start = 0
-    for mark in re.finditer(r"^```.*?^```|^#+ ", text, re.M | re.S):
-        if mark[0].startswith("#") and mark.start() > start:
-            yield text[start : mark.start()].strip()
-            start = mark.start()
-    yield text[start:].strip()
-
-
-def without_solutions(cells: list[NotebookNode]) -> Iterator[NotebookNode]:
-    """Copies of the cells, less all from a "### Solution" to the next "## "."""
-    hidden = written = False
-    for cell in cells:
-        if cell.cell_type == "code":
-            if not hidden and "remove-cell" not in cell.metadata.get("tags", []):
-                yield new_code_cell(cell.source, metadata=deepcopy(cell.metadata))
-            continue
-        for text in sections(cell.source):
-            if text.startswith("## "):
-                hidden, written = False, bool(WRITTEN.search(text))
-            elif text.startswith("### Solution"):
-                if written and not hidden:
-                    yield new_markdown_cell("*Write your answer here.*")
-                hidden = True
-            if not hidden:
-                yield new_markdown_cell(text)
+# In any language: a numbered title, and a sentence that ends with a link to the sheet.
+OPENING = re.compile(r"# \w+ (\d+)\s?: (.+)\n\n.*?\]\(\.\./([^/]+?)\)\.\s*")
 
 
 def checked_name(node: ast.stmt) -> str | None:
     """The name in a statement `check("name", name)`."""
-    call = ast.unparse(node)
-    if not re.search(r"^ *check\(", call, re.M):
+    calls = (part.func for part in ast.walk(node) if isinstance(part, ast.Call))
+    if "check" not in map(ast.unparse, calls):
         return None
+    call = ast.unparse(node)
     if match := re.fullmatch(r"check\('(\w+)', \1\)", call):
         return match[1]
     raise ValueError(f'Write a check as check("name", name), not {call}.')
@@ -104,41 +72,52 @@ def move_links(text: str) -> str:
     )
 
 
-def make_sheet(path: Path) -> NotebookNode:
-    """The student's version of the solution stored at `path`."""
-    sheet = nbformat.read(path, as_version=4)
+def sheet_of(solution: NotebookNode, name: str) -> NotebookNode:
+    """The student's version of a solution, whose file has that name.
+
+    Each cell keeps its id, which merges and translations follow.
+    """
+    sheet = deepcopy(solution)
     opening = OPENING.match(sheet.cells[0].source)
-    if not opening or opening[3] != path.name:
+    if not opening or opening[3] != name:
         raise ValueError(
             'Begin with "# Solutions N: Title", a blank line, and '
-            f'"These are the solutions to [sheet N](../{path.name})."'
+            f'"These are the solutions to [sheet N](../{name})."'
         )
     sheet.cells[0].source = sheet.cells[0].source[opening.end() :]
-    sheet.cells = list(without_solutions(sheet.cells))
-    for i, cell in enumerate(sheet.cells):
-        cell.id = f"cell-{i}"
+    sheet.cells = without_solutions(sheet.cells)
+    for cell in sheet.cells:
         cell.source = (blank if cell.cell_type == "code" else move_links)(cell.source)
+        check_shown(cell)
         # A figure's name is a label of the whole site, and the solution has it.
         cell.metadata.get("mystnb", {}).get("figure", {}).pop("name", None)
-    first = sheet.cells[0]
-    first.source = (
-        f"# Sheet {opening[1]}: {opening[2]}\n\n{first.source}\n\n"
-        + INSTRUCTIONS.format(path.name)
-    ).strip()
+    title = _("Sheet {number}: {title}").format(number=opening[1], title=opening[2])
+    instructions = _(
+        "Replace each `...` with your code and run the cell: `check` says at once "
+        "whether it is right. Try an exercise before you read its [solution]({link})."
+    ).format(link=f"solutions/{name}")
+    parts = f"# {title}", sheet.cells[0].source, instructions
+    sheet.cells[0].source = "\n\n".join(filter(None, parts))
     return sheet
+
+
+def make_sheet(path: Path) -> NotebookNode:
+    return sheet_of(nbformat.read(path, as_version=4), path.name)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("solutions", nargs="*", type=Path)
+    sheets = {}
     for path in parser.parse_args().solutions or sorted(SOLUTIONS.glob("*.ipynb")):
         if path.resolve() not in SOLUTIONS.glob("*.ipynb"):
             parser.error(f"{path} is not a notebook in exercises/solutions.")
-        target = SOLUTIONS.parent / path.name
         try:
-            nbformat.write(make_sheet(path), target)
-        except ValueError as error:
-            parser.error(f"{path.name}: {error}")
+            sheets[SOLUTIONS.parent / path.name] = make_sheet(path)
+        except (ValueError, SyntaxError) as error:
+            raise SystemExit(f"{path}: {error}\nNothing was written.") from None
+    for target, sheet in sheets.items():
+        nbformat.write(sheet, target)
         print("wrote", target)
 
 

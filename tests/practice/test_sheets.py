@@ -7,8 +7,9 @@ import matplotlib.pyplot as plt
 import nbformat
 import pytest
 
+from book.sheet_marks import FENCED, tags, without_solutions
 from classif.practice import Checker, Property
-from tools.sheets import SOLUTIONS, make_sheet, sections, without_solutions
+from sheets import SOLUTIONS, make_sheet
 
 # A sheet that has lost its solution is listed too, and fails.
 NAMES = sorted(
@@ -90,11 +91,18 @@ def test_six_exercises_of_three_kinds_fill_the_class(name):
     kinds, minutes = set(), 0
     for number, text in enumerate(exercises, start=1):
         head = re.match(rf"{number}: .+\n\n\*([\w, ]+), (\d+) minutes\.\*\n", text)
-        assert head and "\n### Solution\n" in text, f"Exercise {number}"
+        assert head, f"Exercise {number}"
         kinds |= set(re.findall(r"\w+", head[1].lower())) - {"and"}
         minutes += int(head[2])
     assert kinds == {"prove", "code", "interpret"}
     assert 65 <= minutes <= 85
+
+
+def test_an_exercise_to_prove_or_interpret_has_a_cell_to_write_in(name):
+    for cell in solution(name).cells:
+        if head := re.match(r"## .*\n\n\*(.*) minutes", cell.source):
+            asks = bool(re.search("prove|interpret", head[1], re.I))
+            assert ("written" in tags(cell)) == asks, head[0]
 
 
 def test_pages_have_one_title_and_no_myst_but_references(name):
@@ -102,7 +110,7 @@ def test_pages_have_one_title_and_no_myst_but_references(name):
         # A label would be defined twice: in the sheet and in its solution.
         assert not re.search(r"^(:::|```\{|\(.+\)=$)|\$\$ *\(", text, re.M)
         assert set(re.findall(r"\{([\w:]+)\}`", text)) <= REFERENCES
-        levels = [len(part) - len(part.lstrip("#")) for part in sections(text)]
+        levels = [len(h) for h in re.findall(r"^(#+) ", FENCED.sub("", text), re.M)]
         assert levels[0] == 1 and levels.count(1) == 1
         assert all(b <= a + 1 for a, b in zip(levels, levels[1:], strict=False))
 
