@@ -7,31 +7,31 @@ parts:
       - file: chapters/python-primer
       - file: chapters/teachers-guide
   - caption: Foundations
-    numbered: 2
+    numbered: 3
     chapters:
       - file: chapters/01-supervised-learning
       - file: chapters/02-risk
       - file: chapters/03-consistency
       - file: chapters/04-neighbours
   - caption: Estimating probabilities
-    numbered: 2
+    numbered: 3
     chapters:
       - file: chapters/05-mixtures
       - file: chapters/06-logistic
       - file: chapters/07-trees
   - caption: Drawing boundaries
-    numbered: 2
+    numbered: 3
     chapters:
       - file: chapters/08-svm
       - file: chapters/09-kernels-networks
       - file: chapters/10-surrogate-losses
   - caption: Beyond two equal classes
-    numbered: 2
+    numbered: 3
     chapters:
       - file: chapters/11-imbalanced-multiclass
       - file: chapters/12-case-studies
   - caption: Going further
-    numbered: 2
+    numbered: 3
     chapters:
       - file: chapters/13-file-to-decision
       - file: chapters/14-probabilities-sets-shift

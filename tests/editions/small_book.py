@@ -36,7 +36,7 @@ TOC = """format: jb-book
 root: chapters/index
 parts:
 - caption: Chapters
-  numbered: 2
+  numbered: 3
   chapters: [file: chapters/01-first, file: chapters/02-second]
 - caption: The rest
   chapters:

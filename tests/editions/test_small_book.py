@@ -179,7 +179,7 @@ def test_the_pdf_numbers_from_chapter_1_and_each_of_its_links_lands(tmp_path):
     small_book.build(small_book.write(tmp_path), "--builder", "latex")
     (tex,) = (path.read_text("utf-8") for path in tmp_path.glob("_build/latex/*.tex"))
     before = tex[: tex.index(r"\chapter{First")]
-    assert re.findall(r"secnumdepth\}\{(-?\d)", before)[-2:] == ["-1", "1"]
+    assert re.findall(r"secnumdepth\}\{(-?\d)", before)[-2:] == ["-1", "2"]
     targets = set(re.findall(r"\\hyperref\[\\detokenize\{(.+?)\}", tex))
     assert any(name.startswith("chapters/02-second:id") for name in targets)
     assert targets <= set(re.findall(r"\\label\{(?:\\detokenize\{)?(.+?)\}", tex))

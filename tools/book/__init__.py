@@ -10,6 +10,7 @@ MODULES = (
     "plan_marks",
     "slides",
     "pages",
+    "references",
     "citations",
     "glossary",
     "search",

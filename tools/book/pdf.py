@@ -34,7 +34,7 @@ def prepare_pdf(app: Sphinx, book: nodes.document, _: str) -> None:
         if page["docname"] == FIRST_APPENDIX:
             page.insert(0, latex(r"\appendix"))
         if app.env.toc_secnumbers.get(page["docname"], {}).get("") == (1,):
-            page.insert(0, latex(r"\setcounter{secnumdepth}{1}"))
+            page.insert(0, latex(r"\setcounter{secnumdepth}{2}"))
     book.insert(0, latex(r"\setcounter{secnumdepth}{-1}"))
     label_citations(book, app.config.root_doc)
     for box in list(book.findall(nodes.container)):
