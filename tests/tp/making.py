@@ -162,11 +162,12 @@ def export(pack, *options):
         return {row["participant"]: row for row in csv.DictReader(file)}
 
 
-def mark(pack, key, question, points, **comment):
+def mark(pack, key, question, points, **fields):
     """As from a page that shows the version that counts."""
-    with Pack.open(pack).transaction(write=True) as db:
+    with (pack := Pack.open(pack)).transaction(write=True) as db:
         (one,) = submissions.load(db, key)
-        marks.record(db, key, question, one.counting, points=points, **comment)
+        seen = pack.wording(question), one.counting
+        marks.record(db, key, *seen, points=points, **fields)
 
 
 def given(pack, key, question):

@@ -14,7 +14,7 @@ from classif_tp.pack.folder import Pack
 def test_each_pack_is_private_and_has_its_own_secret(pack, tmp_path):
     tp("new", tmp_path / "other")
     first, second = Pack.open(pack), Pack.open(tmp_path / "other")
-    assert json.loads((pack / "pack.json").read_text())["format"] == 2
+    assert json.loads((pack / "pack.json").read_text())["format"] == 3
     assert pack.stat().st_mode & 0o077 == 0
     assert len({first.seed("a"), first.seed("b"), second.seed("a")}) == 3
 
@@ -70,7 +70,7 @@ def test_a_faulty_source_is_refused(pack, tmp_path, old, new, cause):
 
 @pytest.mark.parametrize(
     ("settings", "cause"),
-    [('{"format": 3}', "later release"), ("{", "damaged"), ("[]", "damaged")],
+    [('{"format": 4}', "later release"), ("{", "damaged"), ("[]", "damaged")],
 )
 def test_an_unknown_pack_is_refused(pack, settings, cause):
     (pack / "pack.json").write_text(settings)

@@ -45,7 +45,7 @@ def save(
             if held[name] not in (form.get(f"was_{name}", held[name]), wanted[name])
         ]:
             return stale
-        marks.record(db, key, question.id, seen, **values)
+        marks.record(db, key, pack.wording(question.id), seen, **values)
     return []
 
 

@@ -10,9 +10,8 @@ from classif_tp.errors import Refusal
 
 NAME = "pack.db"
 WAIT_SECONDS = 60
-# docs/tp-pack.md describes each column.
-SCHEMA = """
-BEGIN;
+# docs/tp-pack.md describes each column. A new pack takes the same steps as an old one.
+FORMAT_2 = """
 CREATE TABLE papers (
     key TEXT PRIMARY KEY,
     number TEXT NOT NULL,
@@ -48,14 +47,98 @@ CREATE TABLE marks (
     FOREIGN KEY (paper, version) REFERENCES versions
 );
 CREATE INDEX marks_by_paper ON marks (paper);
-COMMIT;
+"""
+FORMAT_3 = """
+CREATE TABLE wordings (digest TEXT PRIMARY KEY, content TEXT NOT NULL);
+ALTER TABLE marks RENAME TO marks_2;
+CREATE TABLE marks (
+    id INTEGER PRIMARY KEY,
+    paper TEXT NOT NULL REFERENCES papers,
+    question TEXT NOT NULL,
+    field TEXT NOT NULL CHECK (field IN ('points', 'ticks', 'comment')),
+    value,
+    version INTEGER,
+    time TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    wording TEXT REFERENCES wordings,
+    cause TEXT NOT NULL DEFAULT '',
+    FOREIGN KEY (paper, version) REFERENCES versions
+);
+INSERT INTO marks SELECT *, NULL, '' FROM marks_2;
+DROP TABLE marks_2;
+CREATE INDEX marks_by_paper ON marks (paper);
+CREATE TABLE items (
+    id INTEGER PRIMARY KEY,
+    question TEXT NOT NULL,
+    item TEXT NOT NULL,
+    text TEXT NOT NULL,
+    points REAL NOT NULL,
+    time TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP
+);
+CREATE TABLE adjustments (
+    id INTEGER PRIMARY KEY,
+    paper TEXT NOT NULL REFERENCES papers,
+    points REAL NOT NULL,
+    reason TEXT NOT NULL,
+    time TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP
+);
+CREATE TABLE settings (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL,
+    value TEXT NOT NULL,
+    time TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP
+);
+CREATE TABLE reports (
+    id INTEGER PRIMARY KEY,
+    paper TEXT NOT NULL REFERENCES papers,
+    state TEXT NOT NULL,
+    lines TEXT NOT NULL,
+    told INTEGER NOT NULL,
+    time TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP
+);
+CREATE INDEX reports_by_paper ON reports (paper);
+CREATE TABLE arrivals (
+    id INTEGER PRIMARY KEY,
+    paper TEXT NOT NULL REFERENCES papers,
+    dated TEXT NOT NULL,
+    made TEXT NOT NULL,
+    fetched REAL NOT NULL,
+    by_hand INTEGER NOT NULL
+);
+CREATE TABLE sightings (
+    id INTEGER PRIMARY KEY,
+    paper TEXT NOT NULL REFERENCES papers,
+    participant TEXT NOT NULL,
+    submitted TEXT NOT NULL,
+    graded TEXT NOT NULL,
+    late TEXT NOT NULL,
+    time TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP
+);
+CREATE TABLE uploads (
+    id INTEGER PRIMARY KEY,
+    participant TEXT NOT NULL,
+    paper TEXT NOT NULL REFERENCES papers,
+    grade REAL NOT NULL,
+    comment TEXT NOT NULL,
+    seen INTEGER NOT NULL DEFAULT 0,
+    time TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP
+);
+PRAGMA user_version = 3
 """
 
 
-def create(root: Path) -> None:
+def create(root: Path, *steps: str) -> None:
     """Make the empty tables."""
-    with _connection(root / NAME, "rwc") as db:
-        db.executescript(SCHEMA)
+    with _connection(root / NAME, create=True) as db:
+        db.execute("BEGIN")
+        for step in steps:
+            run(db, step)
+        db.execute("COMMIT")
+
+
+def run(db: Connection, script: str) -> None:
+    """Unlike `executescript`, this stays inside the transaction."""
+    for statement in script.split(";"):
+        db.execute(statement)
 
 
 @contextmanager
@@ -64,8 +147,7 @@ def transaction(root: Path, write: bool = False) -> Iterator[Connection]:
 
     Writers take turns, so what one has read still holds when it writes.
     """
-    # A lost file must not pass for a pack with no marks, so it is never created here.
-    with _connection(root / NAME, "rw") as db:
+    with _connection(root / NAME) as db:
         db.execute("PRAGMA foreign_keys = ON")
         db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
         yield db
@@ -75,23 +157,24 @@ def transaction(root: Path, write: bool = False) -> Iterator[Connection]:
 @contextmanager
 def lock(root: Path) -> Iterator[None]:
     """One process at a time. The system releases the lock if its holder is killed."""
-    with _connection(root / ".lock", "rwc") as db:
+    with _connection(root / ".lock", create=True) as db:
         db.execute("BEGIN EXCLUSIVE")
         yield
 
 
 def other(path: Path) -> AbstractContextManager[Connection]:
     """An existing database that is not the pack's own."""
-    return _connection(path, "rw")
+    return _connection(path)
 
 
 @contextmanager
-def _connection(path: Path, mode: str) -> Iterator[Connection]:
-    address = f"{path.resolve().as_uri()}?mode={mode}"
+def _connection(path: Path, create: bool = False) -> Iterator[Connection]:
+    # A lost file must not pass for a pack with no marks.
+    if not (create or path.is_file()):
+        raise Refusal(f"{path} cannot be used: it is missing.")
     try:
-        with closing(
-            sqlite3.connect(address, WAIT_SECONDS, isolation_level=None, uri=True)
-        ) as db:
+        # By its path: SQLite refuses the URI of a file on a Windows network drive.
+        with closing(sqlite3.connect(path, WAIT_SECONDS, isolation_level=None)) as db:
             yield db
     except sqlite3.DatabaseError as error:
         raise Refusal(f"{path} cannot be used: {error}.") from None

@@ -1,22 +1,32 @@
 """The teacher's marks and comments: a log of changes, of which the last one holds."""
 
+import json
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cache, partial
 from sqlite3 import Connection
 from typing import Any
+
+from classif_tp.pack import wording as wordings
+from classif_tp.pack.wording import Wording
+
+FIELDS = ("points", "ticks", "comment")
 
 
 @dataclass(frozen=True)
 class Change:
-    """A new value of "points" or "comment", and the version that the marker saw.
+    """A new value of a field, with the version and the question that the marker saw.
 
-    `version` is None for a version that format 1 did not keep.
+    Either is None if an earlier format did not keep it. `cause` is empty unless the
+    change came from settling a whole question.
     """
 
     field: str
     value: Any
     version: int | None
     time: str
+    wording: Wording | None
+    cause: str
 
 
 @dataclass(frozen=True)
@@ -30,9 +40,21 @@ class Mark:
         return next((c for c in reversed(self.changes) if c.field == field), None)
 
     @property
+    def standing(self) -> list[Change]:
+        """The changes that hold, less those that emptied their field."""
+        return [
+            c for c in map(self.last, FIELDS) if c and c.value not in (None, "", ())
+        ]
+
+    @property
     def points(self) -> float | None:
-        """None if there is no mark, or if it was emptied."""
+        """The points that were typed, which add to those of the ticked items."""
         return change.value if (change := self.last("points")) else None
+
+    @property
+    def ticks(self) -> tuple[str, ...]:
+        """The keys of the ticked items."""
+        return change.value if (change := self.last("ticks")) else ()
 
     @property
     def comment(self) -> str:
@@ -42,22 +64,44 @@ class Mark:
 
 def load(db: Connection, key: str) -> dict[str, Mark]:
     """A submission's marks, by the question's id."""
-    changes = defaultdict(list)
-    for question, *change in db.execute(
-        "SELECT question, field, value, version, time FROM marks "
+    changes, seen = defaultdict(list), cache(partial(wordings.load, db))
+    for question, field, value, version, time, wording, cause in db.execute(
+        "SELECT question, field, value, version, time, wording, cause FROM marks "
         "WHERE paper = ? ORDER BY id",
         [key],
     ):
-        changes[question].append(Change(*change))
+        value = tuple(json.loads(value)) if field == "ticks" else value
+        changes[question].append(
+            Change(field, value, version, time, seen(wording), cause)
+        )
     return {question: Mark(tuple(log)) for question, log in changes.items()}
 
 
 def record(
-    db: Connection, key: str, question: str, version: int | None, **values: Any
+    db: Connection,
+    key: str,
+    wording: Wording,
+    version: int | None,
+    cause: str = "",
+    **values: Any,
 ) -> None:
-    """Log new values of `points`, `comment` or both."""
+    """Log new values of any of `points`, `ticks` and `comment`."""
+    if "ticks" in values:
+        values["ticks"] = json.dumps(sorted(set(values["ticks"] or ())))
+    seen = wording.question, version, wordings.put(db, wording), cause
     db.executemany(
-        "INSERT INTO marks (paper, question, field, value, version) "
-        "VALUES (?, ?, ?, ?, ?)",
-        [(key, question, field, value, version) for field, value in values.items()],
+        "INSERT INTO marks (paper, field, value, question, version, wording, cause) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?)",
+        [(key, field, value, *seen) for field, value in values.items()],
     )
+
+
+def comments(db: Connection, question: str) -> list[str]:
+    """The comments in use on a question, commonest first and then latest."""
+    rows = db.execute(
+        "SELECT value FROM marks WHERE value != '' AND id IN (SELECT max(id) FROM "
+        "marks WHERE question = ? AND field = 'comment' GROUP BY paper) "
+        "GROUP BY value ORDER BY count(*) DESC, max(id) DESC",
+        [question],
+    )
+    return [comment for (comment,) in rows]

@@ -48,6 +48,7 @@ class Question:
     hidden: str
     statement: str
     rubric: str
+    scheme: str = ""  # The part of the rubric between its markers.
 
 
 class Source:
@@ -142,6 +143,11 @@ class Source:
                 cell.source,
                 re.DOTALL | re.MULTILINE,
             )
+            scheme = re.findall(
+                r"BEGIN MARK SCHEME.*?\n(.*?)^[^\n]*END MARK SCHEME",
+                cell.source,
+                re.DOTALL | re.MULTILINE,
+            )
             questions[name] = Question(
                 id=name,
                 points=float(cell.metadata.nbgrader.points),
@@ -150,6 +156,7 @@ class Source:
                 hidden="".join(hidden),
                 statement=statement,
                 rubric=rubric if is_solution(cell) else "",
+                scheme="".join(scheme),
             )
         return questions
 

@@ -50,7 +50,7 @@ def export(
         if worksheet:
             filled = _csv([header, *(row.cells for row in rows)])
             write_to_disk(draft / "worksheet.csv", filled.encode("utf-8-sig"))
-        _write_feedback(draft, source, students, names)
+        _write_feedback(draft, pack, students, names)
         summary = summary_page(source, students, papers)
         write_to_disk(draft / "summary.html", summary.encode())
 
@@ -106,14 +106,17 @@ def _comment(paper: Paper, source: Source) -> str:
 
 
 def _write_feedback(
-    out: Path, source: Source, students: list[Student], names: dict[str, str]
+    out: Path, pack: Pack, students: list[Student], names: dict[str, str]
 ) -> None:
     papers = {s.paper.submission.key: s.paper for s in students if s.paper}
+    source, shown = pack.source, pack.setting("show_rubric", False)
     zipped = io.BytesIO()
     with zipfile.ZipFile(zipped, "w", zipfile.ZIP_DEFLATED) as archive:
         for key, paper in papers.items():
             with speaking(source.language):
-                page = render("feedback.html", source=source, paper=paper).encode()
+                page = render(
+                    "feedback.html", source=source, paper=paper, show_rubric=shown
+                ).encode()
             write_to_disk(out / "feedback" / names[key], page)
             archive.writestr(names[key], page)
     write_to_disk(out / "feedback.zip", zipped.getvalue())

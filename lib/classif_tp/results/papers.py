@@ -2,82 +2,60 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from sqlite3 import Connection
 
-from classif_tp.pack import marks, submissions
-from classif_tp.pack.folder import Pack
+from classif_tp.pack import adjustments, exchanges, marks, rubric, submissions
+from classif_tp.pack.folder import TIMEOUT, Pack, setting
 from classif_tp.pack.marks import Mark
 from classif_tp.pack.source import Question, Source
 from classif_tp.pack.submissions import Submission, Version
+from classif_tp.pack.wording import Wording
+from classif_tp.results.scores import Score
 from classif_tp.running import runs
 from classif_tp.running.autograde import Result, plan
-from classif_tp.running.rebuild import rebuild, section
+from classif_tp.running.rebuild import Block, rebuild, section
 from classif_tp.running.verdicts import Cells, Verdict, judge
 
 STUDENT_NUMBER = "student-number"
 
 
-@dataclass(frozen=True)
-class Score:
-    """One result on one question. `outdated` names what was given to another answer."""
-
-    question: Question
-    verdict: Verdict
-    mark: Mark
-    outdated: frozenset[str]
-
-    @property
-    def held_back(self) -> bool:
-        """Whether the answer, or what it is worth, has changed under the mark."""
-        too_high = (self.mark.points or 0) > self.question.points
-        return too_high or "points" in self.outdated
-
-    @property
-    def unconfirmed(self) -> bool:
-        """Whether the mark or the comment waits for the teacher to look again."""
-        return self.held_back or bool(self.outdated)
-
-    @property
-    def points(self) -> float | None:
-        """The teacher's mark if there is one, or else the test's."""
-        if self.held_back:
-            return None
-        return self.verdict.points if self.mark.points is None else self.mark.points
-
-    @property
-    def hint(self) -> str:
-        """For the student: why the test gave zero, if that is the mark that counts."""
-        stands = self.mark.points is None and self.verdict.points is not None
-        return self.verdict.hint if stands else ""
-
-    @property
-    def comment(self) -> str:
-        """For the student: the teacher's comment, if it is about this answer."""
-        return "" if "comment" in self.outdated else self.mark.comment
-
-
 class Paper:
-    """A submission with its scores, and the doubts that the teacher should settle."""
+    """A submission with its scores, and the doubts that the teacher should settle.
 
-    def __init__(
-        self, pack: Pack, submission: Submission, given: dict[str, Mark]
-    ) -> None:
-        source, version = pack.source, submission.current
-        self.submission, self.doubts = submission, list(version.doubts)
+    `given` holds its marks, those of questions that have left the source too. `late`
+    is how late Moodle says it is, and `unrun` that its tests have yet to be run.
+    """
+
+    def __init__(self, pack: Pack, db: Connection, submission: Submission) -> None:
+        self._source = source = pack.source
+        self.submission, self.doubts = submission, list(submission.current.doubts)
+        self.given = marks.load(db, submission.key)
+        self.adjustment = adjustments.load(db, submission.key)
+        self.late = exchanges.late(db, submission.key)
+        self.limit = setting(db, "timeout", TIMEOUT)
+        self.unrun = False
         self.cells = self._with_results(pack)
-        verdicts = judge(source, version, self.cells)
-        self.scores = {}
-        for name, question in source.questions.items():
-            mark = given.get(name, Mark())
-            outdated = frozenset(
-                change.field
-                for change in map(mark.last, ("points", "comment"))
-                if change and change.value not in (None, "")
-                if not same_answer(source, question, submission, change.version)
-            )
-            verdict = verdicts.get(name, Verdict())
-            self.scores[name] = Score(question, verdict, mark, outdated)
+        verdicts = judge(source, submission.current, self.cells)
+        self.scores = {
+            name: self._score(db, pack.wording(name), verdicts.get(name, Verdict()))
+            for name in source.questions
+        }
         self._note_doubts()
+
+    def _score(self, db: Connection, wording: Wording, verdict: Verdict) -> Score:
+        question = self._source.questions[wording.question]
+        mark = self.given.get(question.id, Mark())
+        replaced = frozenset(
+            change.field
+            for change in mark.standing
+            if not same_answer(self._source, question, self.submission, change.version)
+        )
+        items = then = rubric.load(db, wording)
+        seen = (change.wording if (change := mark.last("ticks")) else None) or wording
+        if mark.ticks and seen != wording:
+            then = rubric.load(db, seen)
+        given = rubric.total(then, mark.ticks, mark.points, seen.points)
+        return Score(question, wording, items, verdict, mark, replaced, given)
 
     def _with_results(self, pack: Pack) -> Cells:
         if self.submission.current.cells is None:
@@ -85,6 +63,7 @@ class Paper:
         blocks = rebuild(pack.source, self.submission.current.cells)
         results = runs.load(pack, self.submission.key, plan(pack, blocks))
         if results is None:
+            self.unrun = True
             self.doubts.append("Not run with the present tests: use `tp grade`.")
         elif any(result.passed is None for result in results):
             self.doubts.append("The notebook took too long to run to its end.")
@@ -97,7 +76,7 @@ class Paper:
     def _note_doubts(self) -> None:
         causes = defaultdict(list)
         for name, score in self.scores.items():
-            if score.verdict.doubt and score.points is None:
+            if score.verdict.doubt and (score.given is None or score.held_back):
                 causes[score.verdict.doubt].append(name)
         self.doubts += [f"{', '.join(names)}: {why}" for why, names in causes.items()]
         if lost := [block.slot for block, _ in self.cells if block.role == "missing"]:
@@ -110,10 +89,25 @@ class Paper:
         blocks = [block for block, _ in self.cells]
         return [self.cells[at] for at in section(blocks, question)] if blocks else []
 
+    def earlier_answer(self, question: Question) -> tuple[int, list[Block]] | None:
+        """The version that was marked, or else the one before, if it differs here."""
+        one, standing = self.submission, self.scores[question.id].mark.standing
+        before = [n for n in reversed(one.versions) if n < (one.counting or 0)][:1]
+        for number in [change.version or 0 for change in standing] + before:
+            cells = one.versions[number].cells if number else None
+            if cells and not same_answer(self._source, question, one, number):
+                blocks = rebuild(self._source, cells)
+                near = [blocks[at] for at in section(blocks, question)]
+                return number, [block for block in near if block.theirs]
+        return None
+
     @property
     def grade(self) -> float | None:
-        """The total, once every question has a mark."""
-        return _total(list(self.scores.values()))
+        """The adjusted total, once every question has a mark: from 0 to the maximum."""
+        if (total := _total(list(self.scores.values()))) is None:
+            return None
+        adjusted = min(total + self.adjustment.points, self._source.total)
+        return round(max(0.0, adjusted), 6)
 
     @property
     def so_far(self) -> float:
@@ -136,9 +130,12 @@ class Paper:
 def load_papers(pack: Pack, key: str | None = None) -> list[Paper]:
     """A paper for each submission that is not withdrawn, or for the one named."""
     with pack.transaction() as db:
-        counting = [one for one in submissions.load(db, key) if one.counting]
-        given = [marks.load(db, one.key) for one in counting]
-    return [Paper(pack, *pair) for pair in zip(counting, given, strict=True)]
+        return read_papers(pack, db, key)
+
+
+def read_papers(pack: Pack, db: Connection, key: str | None = None) -> list[Paper]:
+    """The same, within a transaction."""
+    return [Paper(pack, db, one) for one in submissions.load(db, key) if one.counting]
 
 
 def same_answer(
