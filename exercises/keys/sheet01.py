@@ -42,16 +42,22 @@ CHECKS = {
         },
         hint="Each column has its own mean and deviation: give both `axis=0`. R's "
         "`sd` divides by n − 1: give `std` `ddof=1`.",
+        loops=False,
     ),
     "nearest_row": Function(
         lambda X, x: ((X - x) ** 2).sum(axis=1).argmin(),
-        cases=[(X, rng.normal(size=X.shape[1])) for X, _ in 4 * SAMPLES],
+        cases=[(X, rng.normal(size=X.shape[1])) for X, _ in 4 * SAMPLES]
+        + [(np.array([[3.0, 0], [2, 2], [5, 1]]), np.zeros(2))],
         mistakes={
             "That is the least distance. `argmin` gives its index.": lambda X, x: (
                 np.linalg.norm(X - x, axis=1).min()
             ),
+            "Square the differences: their absolute values give another distance.": (
+                lambda X, x: np.abs(X - x).sum(axis=1).argmin()
+            ),
         },
         hint="Square the differences, then sum along each row, with `axis=1`.",
+        loops=False,
     ),
     "compared_shape": Value(
         (200, 200),

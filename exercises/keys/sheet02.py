@@ -67,10 +67,14 @@ CHECKS = {
     ),
     "decide": Function(
         decide,
-        cases=[(np.array([0.02, 0.15, 0.4, 0.55, 0.75, 0.97]), p) for p in (0.1, 0.3)],
+        cases=[(np.array([0.02, 0.15, 0.4, 0.55, 0.75, 0.97]), p) for p in (0.1, 0.3)]
+        + [(np.linspace(0.005, 0.995, 100), p) for p in (0.02, 0.25, 0.49)],
         mistakes={
             "Compare the price with the chance of an error.": lambda eta, p: decide(
                 eta, 1 / 2 - p
+            ),
+            "The two errors cost the same, so the labels change at ½.": lambda eta, p: (
+                np.where(decide(eta, p) < 0, -1, eta > 1 / 3)
             ),
         },
         hint="The better of the two labels is wrong with probability min(η, 1 − η).",

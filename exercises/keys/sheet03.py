@@ -10,6 +10,7 @@ rng = np.random.default_rng(3)
 INPUTS = rng.normal(size=(4, 15))
 SAMPLES = [(x, (x + rng.normal(size=15) > 0).astype(int)) for x in INPUTS]
 SAMPLES += [(np.array([0.3, 0.1, 0.2]), np.full(3, label)) for label in (0, 1)]
+SAMPLES += [(np.arange(5.0), np.array([1, 1, 0, 0, 0]))]
 
 
 def threshold_errors(x: Floats, y: Ints) -> Floats:
@@ -63,6 +64,9 @@ CHECKS = {
         mistakes={
             "The threshold may also lie below every input.": lambda x, y: (
                 threshold_errors(x, y)[1:].min()
+            ),
+            "The rules say 1 above the threshold, and never below it.": lambda x, y: (
+                min(threshold_errors(x, y).min(), threshold_errors(x, 1 - y).min())
             ),
             "Divide the number of errors by n.": lambda x, y: (
                 len(y) * threshold_errors(x, y).min()

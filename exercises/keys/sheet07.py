@@ -10,6 +10,7 @@ WEIGHTED = [
     (rng.integers(5, size=n) / 2, rng.choice([-1, 1], n), rng.dirichlet(np.ones(n)))
     for n in (6, 9, 12, 15, 20, 30)
 ]
+BEST_UNSPLIT = np.arange(3.0), np.array([1, -1, 1]), np.array([0.4, 0.2, 0.4])
 
 
 def gini(counts: Ints) -> float:
@@ -35,6 +36,11 @@ def least_error_between_ties(x: Floats, signs: Ints, weights: Floats) -> float:
     return least_error(x.argsort(kind="stable").argsort() / 1, signs, weights)
 
 
+def least_error_of_splits(x: Floats, signs: Ints, weights: Floats) -> float:
+    errors = stump_errors(x, signs, weights)[x < x.max()]
+    return min(errors.min(), 1 - errors.max())
+
+
 def neighbour_weights(n: int) -> Floats:
     return -np.diff((1 - np.arange(n + 1) / n) ** n)
 
@@ -58,14 +64,16 @@ CHECKS = {
     ),
     "least_error": Function(
         least_error,
-        cases=WEIGHTED,
+        cases=[*WEIGHTED, BEST_UNSPLIT],
         mistakes={
             "A stump may also predict +1 on the left.": lambda *sample: stump_errors(
                 *sample
             ).min(),
             "No threshold can separate equal values of x.": least_error_between_ties,
+            "A stump may put every row on one side.": least_error_of_splits,
         },
         hint="Keep the running sum only at the last of each run of equal values.",
+        loops=False,
     ),
     "neighbour_weights": Function(
         neighbour_weights,

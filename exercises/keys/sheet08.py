@@ -103,6 +103,9 @@ CHECKS = {
             "That is the bound. Refit without each of them.": lambda X, y, C: len(
                 SVM(C, "linear").fit(X, y).support_
             ),
+            "Those are the training errors. Refit without the row.": lambda X, y, C: (
+                np.sum(SVM(C, "linear").fit(X, y).predict(X) != y)
+            ),
         },
         hint="Return a count. Row i must be absent from the fit that predicts it.",
     ),

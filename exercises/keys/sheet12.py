@@ -1,6 +1,7 @@
 """Sheet 12: case studies."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,6 +11,9 @@ from classif.arrays import Floats, Ints
 from classif.practice import Function, Property
 
 rng = np.random.default_rng(12)
+Z_975, Z_80 = norm.ppf([0.975, 0.8])
+# The sum of the two quantiles, as it is read from tables.
+TABULATED = [a + b for a in (Z_975, 1.96) for b in (Z_80, 0.84, 0.842, 0.8416)]
 
 
 def p_range(a: int, b: int, sides: int = 2) -> tuple[float, float]:
@@ -18,8 +22,8 @@ def p_range(a: int, b: int, sides: int = 2) -> tuple[float, float]:
     return p.min(), p.max()
 
 
-def messages_needed(gap: float, q: float, z: float = norm.ppf(0.975)) -> float:
-    return np.ceil((z + norm.ppf(0.8)) ** 2 * (q - gap**2) / gap**2)
+def messages_needed(gap: float, q: float, z: float = Z_975 + Z_80) -> float:
+    return np.ceil(z**2 * (q - gap**2) / gap**2)
 
 
 def fault_in_splits(mended: Callable[[Ints, list], list]) -> str | None:
@@ -65,11 +69,17 @@ CHECKS = {
         cases=[(0.01, 0.04), (0.05, 0.1), (0.03, 0.3)],
         mistakes={
             "A two-sided test at 5% leaves 2.5% in each tail.": lambda gap, q: (
-                messages_needed(gap, q, norm.ppf(0.95))
-            )
+                messages_needed(gap, q, norm.ppf(0.95) + Z_80)
+            ),
+            "The variance of one difference is q − Δ².": lambda gap, q: messages_needed(
+                gap, q + gap**2
+            ),
+            "Round up, with `np.ceil`.": lambda gap, q: (
+                (Z_975 + Z_80) ** 2 * (q - gap**2) / gap**2
+            ),
         },
-        hint="The variance of one difference is q − Δ². Round up.",
-        atol=1.5,
+        hint="Take the bound of question 1, with `norm.ppf` for z, and round it up.",
+        also=[partial(messages_needed, z=z) for z in TABULATED],
     ),
     "spam_share": Function(
         lambda *rates: np.clip(spam_share(*rates), 0, 1),

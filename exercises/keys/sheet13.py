@@ -10,7 +10,13 @@ from scipy.sparse import issparse
 from scipy.special import xlogy
 from sklearn.compose import make_column_transformer
 from sklearn.impute import SimpleImputer
-from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import (
+    MinMaxScaler,
+    OneHotEncoder,
+    OrdinalEncoder,
+    StandardScaler,
+)
 
 from classif.arrays import Floats, Ints
 from classif.practice import Function, Property
@@ -26,10 +32,12 @@ Département;Taux;Revenu;Défaut
 ;;;
 """.encode("cp1252")
 FRENCH = {"sep": ";", "decimal": ",", "encoding": "cp1252", "skiprows": 2}
+# The median income, 2000, is neither the mean nor the mode; two levels are rare.
+HOMES = {"owner": 120, "rent": 60, "parents": 30, "boat": 29, "tent": 1}
 APPLICANTS = pd.DataFrame(
     {
-        "income": np.resize([1000, 3000, 2000, np.nan], 240),
-        "home": np.resize(["owner", "rent", "parents"], 240),
+        "income": np.resize([1000, 1000, 2000, 3000, 9000, np.nan], 240),
+        "home": np.repeat(list(HOMES), list(HOMES.values())),
     }
 )
 LEVELS = pd.Series(list("aaabbcdddd"))
@@ -65,26 +73,45 @@ def fault_in_preparation(preparation: Callable[..., Any]) -> str | None:
         matrix = transformer.transform(pd.DataFrame({"income": income, "home": home}))
         return np.asarray(matrix.toarray() if issparse(matrix) else matrix, dtype=float)
 
-    homes = rows(2000.0, ["owner", "rent", "parents"])
-    if np.ptp(homes, axis=0).astype(bool).sum() < 2:
+    homes = rows(2000.0, list(HOMES))
+    if max(len(set(column)) for column in homes.T) > 2:
         return "Give the levels indicators: one column of codes would order them."
     try:
-        rows(2000.0, ["houseboat"])
+        rows(2000.0, ["castle"])
     except ValueError:
         return "A new level is refused. See the encoder's `handle_unknown`."
-    low, middle, high, hole = rows([1000, 2000, 3000, np.nan], "rent")
+    if len(np.unique(homes[:4], axis=0)) < 4:
+        return "Each level with 30 rows or more needs its own indicator."
+    if (homes[3] != homes[4]).any():
+        return "Pool the levels with fewer than 30 rows. See `min_frequency`."
+    low, median, hole = rows([1000, 2000, np.nan], "rent")
+    income = low != median
     if np.isnan(hole).any():
         return "A missing number comes out missing. Impute it."
-    if not (hole != middle)[low == high].any():
+    if not np.allclose(hole[income], median[income]):
+        return "Fill a missing number with the median. See the imputer's `strategy`."
+    if (hole == median).all():
         return "Nothing shows that a number was missing. See `add_indicator`."
-    if not 2 < np.abs(high - low).max() < 3:
-        return "Standardise the numbers, after filling them."
-    return None
+    column = rows(APPLICANTS["income"], "rent")[:, income]
+    # The scaler may come before the imputer, or after it.
+    for scaled in column, column[APPLICANTS["income"].notna()]:
+        if scaled.size and np.allclose(
+            [scaled.mean(), scaled.std()], [0, 1], atol=0.01
+        ):
+            return None
+    return "Standardise the numbers: a mean of 0, and a deviation of 1."
 
 
-def unscaled(encoder: Any, imputer: Any) -> Callable[..., Any]:
+def prepared(**changes: Any) -> Callable[..., Any]:
+    """A right preparation, but for the steps that are changed."""
+    steps = {
+        "imputer": SimpleImputer(strategy="median", add_indicator=True),
+        "scaler": StandardScaler(),
+        "encoder": OneHotEncoder(handle_unknown="ignore", min_frequency=30),
+    } | changes
     return lambda numbers, words: make_column_transformer(
-        (imputer, numbers), (encoder, words)
+        (make_pipeline(steps["imputer"], steps["scaler"]), numbers),
+        (steps["encoder"], words),
     )
 
 
@@ -131,14 +158,19 @@ CHECKS = {
     "preparation": Property(
         fault_in_preparation,
         mistakes=[
-            unscaled(OrdinalEncoder(), SimpleImputer()),
-            unscaled(OneHotEncoder(), SimpleImputer()),
-            unscaled(OneHotEncoder(handle_unknown="ignore"), "passthrough"),
-            unscaled(OneHotEncoder(handle_unknown="ignore"), SimpleImputer()),
-            unscaled(
-                OneHotEncoder(handle_unknown="ignore"),
-                SimpleImputer(add_indicator=True),
+            prepared(encoder=OrdinalEncoder()),
+            prepared(encoder=OneHotEncoder(min_frequency=30)),
+            prepared(encoder=OneHotEncoder(handle_unknown="ignore")),
+            prepared(encoder=OneHotEncoder(handle_unknown="ignore", min_frequency=29)),
+            prepared(encoder=OneHotEncoder(handle_unknown="ignore", min_frequency=31)),
+            prepared(imputer="passthrough"),
+            prepared(imputer=SimpleImputer(strategy="median")),
+            prepared(imputer=SimpleImputer(add_indicator=True)),
+            prepared(
+                imputer=SimpleImputer(strategy="most_frequent", add_indicator=True)
             ),
+            prepared(scaler="passthrough"),
+            prepared(scaler=MinMaxScaler()),
         ],
     ),
     "refuse": Function(
@@ -169,6 +201,9 @@ CHECKS = {
         mistakes={
             "The fold's own rows helped to choose its winner.": lambda right, fold: (
                 right.mean(axis=0).max()
+            ),
+            "When several rules do best, take the first.": lambda right, fold: (
+                nested_accuracy(right[:, ::-1], fold)
             ),
         },
         hint="Choose on `right[fold != v]`. Folds differ in size, so add up entries.",

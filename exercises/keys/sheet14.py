@@ -13,7 +13,7 @@ LABELS = rng.permutation(np.repeat([0, 1, 2], [22, 16, 2]))
 
 
 def class_thresholds(proba: Floats, y: Ints, coverage: float) -> list[float]:
-    return [conformal_threshold(proba[y == c, c], coverage) for c in range(3)]
+    return [conformal_threshold(proba[y == c, c], coverage) for c in np.unique(y)]
 
 
 def shift_weights(q: Floats, n_new: int) -> tuple[Floats, float]:
@@ -64,11 +64,12 @@ CHECKS = {
     ),
     "class_thresholds": Function(
         class_thresholds,
-        cases=[(PROBA, LABELS, coverage) for coverage in (0.6, 0.8, 0.9)],
+        cases=[(PROBA, LABELS, coverage) for coverage in (0.6, 0.8, 0.9)]
+        + [(np.c_[PROBA[:, 0], 1 - PROBA[:, 0]], LABELS % 2, 0.7)],
         mistakes={
             "Count the new row too: the rank is ⌈coverage·(m + 1)⌉, from the top.": (
                 lambda proba, y, coverage: [
-                    np.quantile(proba[y == c, c], 1 - coverage) for c in range(3)
+                    np.quantile(proba[y == c, c], 1 - coverage) for c in np.unique(y)
                 ]
             ),
             "Use only the rows whose label is c.": lambda proba, y, coverage: [

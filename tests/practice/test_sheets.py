@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Mapping
+from fractions import Fraction
 
 import matplotlib.pyplot as plt
 import nbformat
+import numpy as np
+import pandas as pd
 import pytest
 
 from book.sheet_marks import FENCED, tags, without_solutions
-from classif.practice import Checker, Property
+from classif.practice import Checker, Function, Property, Value
 from sheets import SOLUTIONS, make_sheet
 
 # A sheet that has lost its solution is listed too, and fails.
@@ -73,6 +76,29 @@ def test_every_check_rejects_its_mistakes(name):
         ):
             status, said = question.judge(mistake)
             assert status == "wrong" and said and hint in said, (label, hint, said)
+
+
+def in_form(value, vector, number):
+    if isinstance(value, tuple):
+        return [in_form(part, vector, number) for part in value]
+    if np.ndim(value):
+        return vector([in_form(part, list, number) for part in value])
+    return value if isinstance(value, str) or np.isinf(value) else number(float(value))
+
+
+@pytest.mark.parametrize("form", [(tuple, Fraction), (pd.Series, np.float64)])
+def test_every_check_accepts_a_right_answer_in_another_form(name, form):
+    for label, question in Checker(int(name[:2])).questions.items():
+        if isinstance(question, Value):
+            answer = in_form(question.expected, *form)
+        elif isinstance(question, Function):
+
+            def answer(*case, reference=question.reference):
+                return in_form(reference(*case), *form)
+
+        else:
+            continue
+        assert question.judge(answer) == ("right", ""), label
 
 
 def test_every_check_has_a_hint_for_an_unforeseen_mistake(name):

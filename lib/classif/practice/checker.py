@@ -30,7 +30,7 @@ class Checker:
         self.statuses: dict[str, Status] = {}
         ipython = sys.modules.get("IPython")
         if shell := ipython and ipython.get_ipython():
-            shell.events.register("post_run_cell", _hint_after_error)
+            shell.events.register("post_run_cell", _hint_after_cell)
 
     def __call__(self, name: str, answer: Any) -> None:
         """Print the verdict on one answer. An error in the answer becomes a hint."""
@@ -55,8 +55,9 @@ class Checker:
                 )
 
 
-def _hint_after_error(result: Any) -> None:
+def _hint_after_cell(result: Any) -> None:
     """A cell that fails never reaches its `check`, and deserves a hint all the same."""
-    if result and (error := result.error_before_exec or result.error_in_exec):
-        for hint in habits.in_error(error):
+    if result:
+        error = result.error_before_exec or result.error_in_exec
+        for hint in habits.in_cell(result.info.raw_cell, error):
             print("Hint:", hint)

@@ -1,10 +1,57 @@
 """How an answer differs from what is expected, said without showing the latter."""
 
+import inspect
+from collections.abc import Iterator, Set, ValuesView
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
 
 from classif.practice import habits
+
+
+def plain(value: Any) -> Any:
+    """Numbers in any usual form, such as fractions in a Series, as floats in lists."""
+    if isinstance(value, np.ndarray | np.generic) and value.dtype != object:
+        return value
+    if hasattr(value, "to_numpy"):
+        return plain(value.to_numpy())
+    if isinstance(value, np.ndarray):
+        return plain(value.tolist())
+    if isinstance(value, Set):
+        return sorted(map(plain, value))
+    if isinstance(value, tuple):
+        return tuple(map(plain, value))
+    if isinstance(value, list | map | ValuesView) or inspect.isgenerator(value):
+        return list(map(plain, value))
+    if hasattr(value, "__float__") and not isinstance(value, int | type):
+        return float(value)
+    return value
+
+
+def numbers(value: Any) -> Iterator[Any]:
+    """The entries of nested lists, tuples and arrays, in order."""
+    if isinstance(value, np.ndarray):
+        yield from value.flat
+    elif isinstance(value, list | tuple):
+        for part in value:
+            yield from numbers(part)
+    else:
+        yield value
+
+
+def is_rounding(answer: Any, expected: Any, atol: float) -> bool:
+    """Whether each number is right, or rounded to two significant digits or more."""
+    if difference(answer, expected, atol=1e300):  # More than the numbers differs.
+        return False
+    for given, due in zip(numbers(answer), numbers(expected), strict=True):
+        if difference(given, due, atol):
+            _, digits, last = Decimal(str(float(given))).normalize().as_tuple()
+            if not (isinstance(last, int) and last < 0 and len(digits) >= 2):
+                return False
+            if abs(given - due) > 0.5 * 10.0**last + 1e-15:
+                return False
+    return True
 
 
 def describe(value: Any) -> str:
@@ -29,9 +76,13 @@ def difference(answer: Any, expected: Any, atol: float) -> str | None:
     if isinstance(expected, tuple):
         return _difference_of_parts(answer, expected, atol)
 
-    given, due = np.asarray(answer), np.asarray(expected)
-    if given.dtype == object:
-        given = np.asarray(given.tolist())
+    due = np.asarray(expected)
+    if not due.ndim and habits.has_decimal_comma(answer):
+        return habits.DECIMAL_COMMA
+    try:
+        given = np.asarray(answer)
+    except ValueError:
+        return f"Expected entries of one shape, not {describe(answer)}."
     words = due.dtype.kind == "U"
     if given.dtype.kind not in ("U" if words else "biuf"):
         return f"Expected {'text' if words else 'numbers'}, not {describe(answer)}."
@@ -39,7 +90,8 @@ def difference(answer: Any, expected: Any, atol: float) -> str | None:
         return habits.explain_shape(given.shape, due.shape)
     wrong = f"Your result, {describe(given)}, is not the right one."
     if words:
-        return None if (np.char.lower(given) == np.char.lower(due)).all() else wrong
+        same = np.char.lower(np.char.strip(given)) == np.char.lower(due)
+        return None if same.all() else wrong
     if np.allclose(given, due, rtol=1e-6, atol=atol, equal_nan=True):
         return None
     return "\n".join([wrong, *habits.in_numbers(given, due)])

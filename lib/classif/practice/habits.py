@@ -2,8 +2,10 @@
 
 import dis
 import inspect
+import re
 import traceback
 from collections.abc import Iterator
+from itertools import pairwise
 from types import CodeType
 from typing import Any
 
@@ -17,6 +19,8 @@ DIVISOR = (
     "unless given `ddof=1`."
 )
 NO_RETURN = "The result is None. Unlike R, Python returns nothing without `return`."
+ARROW = "R's `<-` is written `=`. To Python, `x <- 1` asks whether x is below −1."
+DECIMAL_COMMA = "The decimal mark is a point. To Python, `0,5` is the pair (0, 5)."
 CHANGED_ARGUMENT = (
     "Your function changes an array that it was given. Unlike R, Python does not "
     "copy arguments: work on `x.copy()`, or write `x = x - 1` for `x -= 1`."
@@ -40,6 +44,10 @@ FROM_R = {
     "rowSums": "X.sum(axis=1)",
     "ifelse": "np.where(test, yes, no)",
     "which": "np.flatnonzero(test)",
+    "which.min": "np.argmin(x)",
+    "which.max": "np.argmax(x)",
+    "apply": "np.apply_along_axis(f, axis, X)",
+    "sweep": "X - v",
     "order": "np.argsort(x)",
     "pmin": "np.minimum(a, b)",
     "pmax": "np.maximum(a, b)",
@@ -60,13 +68,32 @@ def instructions(function: Any) -> Iterator[dis.Instruction]:
             yield from instructions(step.argval)
 
 
+def has_loop(function: Any) -> bool:
+    return inspect.isfunction(function) and any(
+        "BACKWARD" in step.opname for step in instructions(function)
+    )
+
+
+def has_decimal_comma(answer: Any) -> bool:
+    return isinstance(answer, tuple) and list(map(type, answer)) == [int, int]
+
+
 def in_code(answer: Any) -> Iterator[str]:
-    """Habits seen in the text of a wrong function: on integers `^` raises no error."""
-    if inspect.isfunction(answer) and any(
-        step.opname == "BINARY_OP" and step.argrepr == "^"
-        for step in instructions(answer)
-    ):
+    """Habits seen in the text of a wrong function, which may raise no error."""
+    steps = list(instructions(answer)) if inspect.isfunction(answer) else []
+    if any(step.opname == "BINARY_OP" and step.argrepr == "^" for step in steps):
         yield POWER
+    if any((a.argrepr, b.opname) == ("<", "POP_TOP") for a, b in pairwise(steps)):
+        yield ARROW
+
+
+def in_cell(source: str, error: BaseException | None) -> Iterator[str]:
+    """Habits seen in a cell. Once x exists, `x <- 1` does nothing, and in silence."""
+    indent = " *" if error else ""
+    if re.search(rf"^{indent}[\w.]+(\[.*\])? *<-", source, re.M):
+        yield ARROW
+    if error:
+        yield from in_error(error)
 
 
 def in_numbers(given: NDArray[Any], due: NDArray[Any]) -> Iterator[str]:
@@ -112,11 +139,22 @@ def explain_error(error: Exception, answer: Any) -> str:
     return "\n".join([*lines, *in_error(error)])
 
 
+def r_name(error: NameError) -> str | None:
+    """The missing name as R reads it: to Python, `which.min` is a part of `which`."""
+    for frame, _ in list(traceback.walk_tb(error.__traceback__))[-1:]:
+        for a, b in pairwise(dis.get_instructions(frame.f_code)):
+            if a.argval == error.name and b.opname in ("LOAD_ATTR", "LOAD_METHOD"):
+                return f"{a.argval}.{b.argval}"
+    return error.name
+
+
 def in_error(error: BaseException) -> Iterator[str]:
     """Habits seen in an exception."""
     message = str(error)
-    if isinstance(error, NameError) and error.name in FROM_R:
-        yield f"R's `{error.name}` is written `{FROM_R[error.name]}`."
+    if isinstance(error, NameError) and (name := r_name(error)) in FROM_R:
+        yield f"R's `{name}` is written `{FROM_R[name]}`."
+    elif isinstance(error, SyntaxError) and re.search(r"\d,0\d", error.text or ""):
+        yield DECIMAL_COMMA
     elif isinstance(error, SyntaxError) and "%*%" in (error.text or ""):
         yield "R's `%*%` is written `@`."
     elif isinstance(error, TypeError) and ("for ^" in message or "_xor" in message):
