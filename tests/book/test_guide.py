@@ -4,7 +4,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from nbformat.v4 import new_markdown_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from book.class_plan import exercises, steps
 
@@ -24,6 +24,17 @@ def test_a_plan_takes_150_minutes_with_a_break_and_is_in_the_guide(name):
     assert all(step.label for step in plan if step.kind in ("core", "further"))
     guide = (ROOT / "chapters/teachers-guide.md").read_text(encoding="utf-8")
     assert f"{{class-plan}} {Path(name).stem}\n" in guide
+
+
+def test_an_exercise_is_projected_whole_without_its_hint_or_its_answer():
+    cells = [
+        new_markdown_cell("## Exercise 1: A\n\n*Code, 5 minutes.*\n\nRun this."),
+        new_code_cell("1 + 1"),
+        new_markdown_cell("Why?\n\n:::{admonition} Hint\nAdd.\n:::"),
+        new_markdown_cell("Write here.", metadata={"tags": ["answer"]}),
+        new_markdown_cell("## Going further\n\nRead on."),
+    ]
+    assert exercises(new_notebook(cells=cells))[1].passages == ["Run this.", "Why?"]
 
 
 def test_a_plan_does_not_depend_on_the_language():

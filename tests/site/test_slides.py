@@ -6,6 +6,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from playwright.sync_api import expect
 
 ROOT = Path(__file__).parents[2]
 CHAPTERS = sorted(path.stem for path in ROOT.glob("chapters/[0-9]*.ipynb"))
@@ -44,7 +45,13 @@ def test_every_slide_fits_and_can_be_read_from_the_back(project, chapter):
     figures = sum("figure" in cell.metadata.get("mystnb", {}) for cell in cells)
     assert page.locator(".slides figure").count() == figures
     assert page.locator(f"{MAIN_LINE}.proof").count() == 0
-    assert page.locator(f"{MAIN_LINE}.summary").count() >= 1
+    exercises = page.locator(f"{MAIN_LINE}.exercise:not(.continued)")
+    assert exercises.count() == text.count(":::{exercise}")
+    assert page.locator(f"{MAIN_LINE}.break").count() == 1
+    clocks = re.findall(
+        r"\d:\d\d", " ".join(page.locator(".clock").all_text_contents())
+    )
+    assert clocks[::3] == sorted(clocks[::3]) and clocks[-3] == "2:30"
 
 
 def test_a_slide_that_overflows_or_is_too_small_is_noticed(project):
@@ -67,8 +74,44 @@ def test_a_proof_is_a_key_below_its_statement_and_the_prose_is_in_the_notes(proj
     number = re.match(r"Theorem 8\.\d+", current.inner_text())[0]
     page.keyboard.press("ArrowDown")
     assert current.inner_text().strip() == f"Proof of {number}"
-    notes = " ".join(page.locator(".notes").all_text_contents())
-    assert len(notes.split()) > 1000 and "\\" not in notes
+    assert len(" ".join(page.locator(".notes").all_text_contents()).split()) > 1000
+
+
+def go_to(page, selector):
+    """Show the first slide that matches, before any of its steps."""
+    show = "s => { const { h, v } = Reveal.getIndices(s); Reveal.slide(h, v, -1); }"
+    page.locator(f".slides section:not(.stack){selector}").first.evaluate(show)
+    return page.locator("section.present:not(.stack)")
+
+
+def test_an_example_shows_its_data_then_a_step_at_each_key(project):
+    page = project("08-svm")
+    slide = go_to(page, ".example:has(.fragment[data-fragment-index='1'])")
+    assert slide.locator(".body > :first-child").is_visible()
+    for steps in range(3):
+        shown = slide.locator(".fragment.visible").evaluate_all(
+            "parts => parts.map(part => +part.dataset.fragmentIndex)"
+        )
+        assert set(shown) == set(range(steps))
+        page.keyboard.press("ArrowRight")
+
+
+def test_the_speaker_reads_typeset_notes_and_moves_the_rooms_slider(project):
+    page = project("08-svm")
+    go_to(page, ":has(.notes .math)")
+    with page.expect_popup() as opened:
+        page.keyboard.press("s")
+    speaker = opened.value
+    notes = speaker.locator(".speaker-controls-notes .value")
+    notes.locator("svg").first.wait_for()
+    assert "\\" not in notes.inner_text()
+
+    room = go_to(page, ":has(input[type=range])")
+    before = room.locator("output").inner_text()
+    copy = speaker.frame_locator("#current-slide iframe")
+    copy.locator("section.present:not(.stack) input[type=range]").fill("0")
+    expect(room.locator("input[type=range]")).to_have_value("0")
+    assert room.locator("output").inner_text() != before
 
 
 def test_a_deck_prints_one_slide_to_a_page(project):

@@ -16,6 +16,7 @@ HEADING_OR_MARK = re.compile(
 )
 # "## Exercise 1: A title", then "*Prove, 10 minutes.*", in any language.
 EXERCISE = re.compile(r"^## \w+\s(\d+)\s*:\s*(.+)\n+\*(\D*(\d+).*)\*$", re.M)
+BOX = re.compile(r"^(:{3,})\{.*?^\1$", re.M | re.S)
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class Exercise:
     title: str
     task: str
     minutes: int
-    opening: str  # The statement, as far as its first code cell or box.
+    passages: list[str]  # The statement's prose, which cells of code divide.
 
 
 @dataclass(frozen=True)
@@ -39,11 +40,19 @@ class Step:
 
 
 def exercises(sheet: NotebookNode) -> dict[int, Exercise]:
-    found = {}
+    found: dict[int, Exercise] = {}
+    passages: list[str] = []
     for cell in sheet.cells:
-        if cell.cell_type == "markdown" and (head := EXERCISE.search(cell.source)):
-            opening = re.split(r"^(?::::|#)", cell.source[head.end() :], flags=re.M)[0]
-            found[int(head[1])] = Exercise(head[2], head[3], int(head[4]), opening)
+        if cell.cell_type != "markdown" or "answer" in cell.metadata.get("tags", []):
+            continue
+        text = BOX.sub("", cell.source)
+        if text.lstrip().startswith("#") or EXERCISE.search(text):
+            passages = []
+        if head := EXERCISE.search(text):
+            found[int(head[1])] = Exercise(head[2], head[3], int(head[4]), passages)
+            text = text[head.end() :]
+        if text.strip():
+            passages.append(text.strip())
     return found
 
 

@@ -11,25 +11,28 @@ import nbformat
 from docutils import nodes
 from docutils.statemachine import StringList
 from sphinx.application import Sphinx
+from sphinx.locale import get_translation
 from sphinx.util.docutils import SphinxDirective
 
 from book import class_plan
 from book.class_plan import Exercise, Step
 
-CORE = "Core, {} minutes."
-FURTHER = "Further reading."
-BREAK = "Break"
-MINUTES = "{} minutes"
-EXERCISE = "Exercise {}: {}"
-ON_THE_SHEET = "{} See sheet {}."
-SECTION = "Section %s"
-TITLED = "{}: {}"
-LINKS = '[Chapter]({0}.ipynb), <a href="../slides/{0}.html">slides</a>, [sheet](../exercises/{0}.ipynb).'  # noqa: E501
-COLUMNS = "| Minutes | What | How |"
-VOTE = "Take a vote on each, then show its answer."
-TO_READ = "**To read.** {}"
-AT_HOME = "**At home.** Exercises {}."
-MISTAKES = "**Mistakes to expect.** {}"
+_ = get_translation("book")
+CORE = _("Core, {} minutes.")
+FURTHER = _("Further reading.")
+BREAK = _("Break")
+MINUTES = _("{} minutes")
+EXERCISE = _("Exercise {}: {}")
+ON_THE_SHEET = _("{} See sheet {}.")
+CODE = _("*(Code on the sheet.)*")
+SECTION = _("Section %s")
+TITLED = _("{}: {}")
+LINKS = _("[Chapter]({0}.ipynb), {1}slides{2}, [sheet](../exercises/{0}.ipynb).")
+COLUMNS = _("| Minutes | What | How |")
+VOTE = _("Take a vote on each, then show its answer.")
+TO_READ = _("**To read.** {}")
+AT_HOME = _("**At home.** Exercises {}.")
+MISTAKES = _("**Mistakes to expect.** {}")
 # A link or a label of the sheet, which would lead nowhere, or be defined twice.
 LINK_OR_LABEL = re.compile(r"\[([^\]]+)\]\([^)]+\.(?:ipynb|md)\)|(?<=\$\$) \([\w-]+\)")
 
@@ -66,7 +69,9 @@ class Mark(Reading):
         return int(self.arguments[0])
 
     def step(self, minutes: int) -> nodes.container:
-        advice = "\n".join(self.content) or (VOTE if self.name == "questions" else "")
+        advice = "\n".join(self.content) or (
+            str(VOTE) if self.name == "questions" else ""
+        )
         return self.parsed(advice, "step", f"minutes-{minutes}")
 
     def pace(self, text: str) -> nodes.paragraph:
@@ -81,9 +86,9 @@ class Mark(Reading):
             case "core":
                 return [self.pace(CORE.format(self.number())), self.step(self.number())]
             case "further":
-                return [self.pace(FURTHER)]
+                return [self.pace(str(FURTHER))]
             case "break":
-                pause = self.slide(BREAK, MINUTES.format(self.number()))
+                pause = self.slide(str(BREAK), MINUTES.format(self.number()))
                 return [self.step(self.number()), pause]
             case "exercise":
                 return self.exercise(self.number(), Path(self.env.docname).name)
@@ -95,9 +100,10 @@ class Mark(Reading):
         if not (exercise := self.sheet(name).get(number)):
             raise self.error(f"The sheet {name} has no exercise {number}.")
         where = ON_THE_SHEET.format(exercise.task, int(name[:2]))
-        opening = LINK_OR_LABEL.sub(lambda link: link[1] or "", exercise.opening)
+        text = f"\n\n{CODE}\n\n".join(exercise.passages)
+        text = LINK_OR_LABEL.sub(lambda link: link[1] or "", text)
         title = EXERCISE.format(number, exercise.title)
-        return [self.step(exercise.minutes), self.slide(title, f"*{where}*\n{opening}")]
+        return [self.step(exercise.minutes), self.slide(title, f"*{where}*\n\n{text}")]
 
 
 def section(step: Step) -> str:
@@ -125,7 +131,8 @@ class ClassPlan(Reading):
         sheet = self.sheet(name)
         steps = class_plan.steps(self.notebook(f"chapters/{name}"), sheet)
         rows = [row(step) for step in steps if step.minutes]
-        parts = [LINKS.format(name), "\n".join([COLUMNS, "|--:|---|---|", *rows])]
+        links = LINKS.format(name, f'<a href="../slides/{name}.html">', "</a>")
+        parts = [links, "\n".join([str(COLUMNS), "|--:|---|---|", *rows])]
         if reading := [section(step) for step in steps if step.kind == "further"]:
             parts.append(TO_READ.format("; ".join(reading)))
         if left := sorted(sheet.keys() - {step.number for step in steps}):

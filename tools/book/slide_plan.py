@@ -8,11 +8,13 @@ from html import escape
 from itertools import groupby
 
 from bs4 import BeautifulSoup, Tag
+from sphinx.locale import get_translation
 
+_ = get_translation("book")
 CODE_LINES = 20
-PROOF, PROOF_OF = "Proof", "Proof of {}"
-BELOW = {"further": "Further reading", "code": "Code", "more": "More"}
-CLOCK = "Clock at the end of this slide: {}. This part runs from {} to {}."
+PROOF, PROOF_OF = _("Proof"), _("Proof of {}")
+BELOW = {"further": _("Further reading"), "code": _("Code"), "more": _("More")}
+CLOCK = _("Clock at the end of this slide: {}. This part runs from {} to {}.")
 
 
 @dataclass
@@ -87,8 +89,8 @@ def from_box(box: Tag) -> Slide:
     """A statement, a proof, a pitfall or a question."""
     first, *rest = children(box)
     if not has(first, "admonition-title"):
-        body = html([first, *rest])
-        return Slide("proof", PROOF, body.replace(f"{PROOF}. ", "", 1))
+        body = re.sub(r"(?<=>)\w+\. ", "", html([first, *rest]), count=1)  # "Proof. "
+        return Slide("proof", PROOF, body)
     title = first.decode_contents()
     if has(box, "proof"):
         title = re.sub(r"</span> \((.*)\)$", r"</span> \1", title, flags=re.S)

@@ -9,15 +9,19 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from babel.dates import format_date
 from bs4 import BeautifulSoup
 from docutils import nodes
 from jinja2 import Environment, FileSystemLoader
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from sphinx.application import Sphinx
+from sphinx.locale import get_translation
 
+from book.settings import chapter_of
 from book.slide_plan import plan
 
+_ = get_translation("book")
 CHAPTER = re.compile(r"chapters/(\d\d-.+)")
 DECK = Path(__file__).parent / "deck"
 # The page's tree as it is before its slide marks are removed.
@@ -43,7 +47,7 @@ def keep_tree(app: Sphinx, tree: nodes.document, page: str) -> None:
 def heading(text: str) -> nodes.raw:
     """A cell's `slide`: a line of title, then the words that lead to the result."""
     markdown = MarkdownIt(options_update={"html": False}).use(
-        dollarmath_plugin, renderer=lambda tex, _: rf"\({escape(tex)}\)"
+        dollarmath_plugin, renderer=lambda tex, _options: rf"\({escape(tex)}\)"
     )
     title, _, lead = text.strip().partition("\n")
     paragraphs = markdown.render(f"{title}\n\n{lead}")
@@ -73,18 +77,22 @@ def chapter_html(app: Sphinx, page: str) -> BeautifulSoup:
     return soup
 
 
-def write_deck(app: Sphinx, page: str, _: str, context: Any, tree: Any) -> None:
+def write_deck(app: Sphinx, page: str, _template: str, context: Any, tree: Any) -> None:
     if page not in MARKED or tree is None:
         return
     address = f"slides/{Path(page).name}.html"
     slides = plan(chapter_html(app, page))
     title = app.env.titles[page].astext()
     template = Environment(loader=FileSystemLoader(DECK)).get_template("deck.html")
-    deck = template.render(title=title, slides=slides, asset=asset, config=app.config)
+    days = app.config.course.dates(chapter_of(page))
+    dates = [format_date(day, "long", app.config.language) for day in days]
+    deck = template.render(
+        title=title, slides=slides, dates=dates, asset=asset, config=app.config, _=_
+    )
     target = Path(app.outdir) / address
     target.parent.mkdir(exist_ok=True)
     target.write_text(deck, encoding="utf-8")
-    link = f'<p class="chapter-links"><a href="../{address}">Slides</a></p>'
+    link = f'<p class="chapter-links"><a href="../{address}">{_("Slides")}</a></p>'
     context["body"] = context["body"].replace("</h1>", f"</h1>\n{link}", 1)
 
 
