@@ -1,10 +1,12 @@
 """A student who makes the changes that a chapter invites still reaches its end."""
 
+import builtins
 import re
 from pathlib import Path
 
 import nbformat
 import pytest
+from dependencies import names, to_run
 from nbclient import NotebookClient
 
 from classif import KNN, datasets
@@ -58,8 +60,31 @@ def test_the_invited_changes_run_to_the_end_and_change_a_figure(path, tmp_path):
             values = match[2].split(", or ")
             return f"{match[1]} = {values[turn % len(values)]}"
 
-        sources = [INVITATION.sub(change, source) for source in students_cells(path)]
+        before = students_cells(path)
+        sources = to_run(before, [INVITATION.sub(change, cell) for cell in before])
         assert figures(outputs(sources, tmp_path)) - figures(stored)
+
+
+@pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
+def test_no_students_cell_needs_a_name_from_the_authors_checks(path):
+    bound, read = names("\n".join(students_cells(path)))
+    assert read <= {*bound, *dir(builtins), "display"}
+
+
+def test_a_change_reruns_what_it_reaches_and_what_that_needs():
+    cells = [
+        "import math",
+        "def f():\n    return k",
+        "k = 1",
+        "rows = []",
+        "rows.append(2)",
+        "other = 3",
+        "y = f() + rows[0]",
+        "print(other)",
+        "print(y)",
+    ]
+    changed = [cell.replace("k = 1", "k = 2") for cell in cells]
+    assert set(changed) - set(to_run(cells, changed)) == {"other = 3", "print(other)"}
 
 
 @pytest.mark.parametrize(
