@@ -59,7 +59,7 @@ def test_another_kernel(monkeypatch, whole_rows):
         return np.exp(-gamma * cdist(A, B, "cityblock"))
 
     monkeypatch.setattr(kernel, "gaussian", laplace)
-    monkeypatch.setattr("classif._fast.svm.WHOLE_ROWS", whole_rows)
+    monkeypatch.setattr("classif.margins._fast_dual.WHOLE_ROWS", whole_rows)
     ours = classif.SVM(gamma=0.3, tol=1e-8).fit(X, Y)
     theirs = SVC(kernel=laplace, tol=1e-8).fit(X, Y)
     assert_allclose(

@@ -1,6 +1,6 @@
 """The methods of the book, written to be read."""
 
-from classif import _moved, datasets, laws, metrics
+from classif import datasets, laws, metrics
 from classif.calibration import Calibrated, Conformal
 from classif.erm import ERM
 from classif.foundations import KNN, HistogramRule, LeastSquares, knn_error_path
@@ -60,5 +60,3 @@ __all__ = [
     "laws",
     "metrics",
 ]
-
-_moved.keep_old_addresses()

@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils import Tags, check_array, check_scalar
 from sklearn.utils.validation import validate_data
 
-from classif.arrays import Floats
+from classif.arrays import Floats, PairFunction
 
 MAX_DENSE_ENTRIES = 50_000_000
 MAX_SQUARE_SIDE = 6_000
@@ -94,6 +94,24 @@ def check_choice(value: Any, name: str, choices: Any) -> None:
     """Require one of the named options."""
     if value not in list(choices):
         raise ValueError(f"{name} must be one of {list(choices)}, not {value!r}.")
+
+
+def pair_matrix(function: PairFunction, X: Floats, Z: Floats, name: str) -> Floats:
+    """`function(X, Z)`, which must give a number for each pair of rows."""
+    rule = (
+        f"{name}(X, Z) takes two matrices, and must return one of shape (len(X), "
+        f"len(Z)), here {len(X), len(Z)}"
+    )
+    try:
+        values = np.array(function(np.asarray(X), np.asarray(Z)), dtype=float)
+    except (TypeError, ValueError) as error:
+        error.add_note(f"{rule}.")
+        raise
+    if values.shape != (len(X), len(Z)):
+        raise ValueError(f"{rule}, not {values.shape}.")
+    if np.isnan(values).any():
+        raise ValueError(f"{name}(X, Z) returned NaN for some pair of rows.")
+    return values
 
 
 def check_weights(weights: ArrayLike | None, n: int, name: str) -> Floats:

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 Seed = int | np.random.Generator | np.random.RandomState | None
+#: A distance or a kernel: `f(X, Z)` has an entry for each row of X and each row of Z.
+PairFunction = Callable[[Floats, Floats], Floats]
 
 BLOCK_SIZE = 2**20
 

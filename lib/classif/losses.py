@@ -69,7 +69,7 @@ class Exponential:
         return -np.exp(-margins)
 
 
-#: What an estimator's `loss` may name. Add yours here.
+#: What an estimator's `loss` may name.
 LOSSES: dict[str, Loss] = {
     "logistic": Logistic(),
     "hinge": Hinge(),

@@ -10,7 +10,6 @@ import pandas as pd
 from IPython import get_ipython
 from matplotlib.figure import Figure
 
-from classif._moved import SHOWN
 from classif.plots.fingerprint import fingerprint
 from classif.plots.style import use_theme
 
@@ -42,7 +41,7 @@ def source(*names: str) -> str:
     """The library's code for names such as "foundations.knn:vote"."""
     parts, last = [], None
     for name in names:
-        code = pkgutil.resolve_name(f"classif.{SHOWN.get(name, name)}")
+        code = pkgutil.resolve_name(f"classif.{name}")
         path = inspect.unwrap(code).__module__.replace(".", "/")
         heading = "" if path == last else f"# lib/{path}.py\n"
         parts.append(heading + textwrap.dedent(inspect.getsource(code)))

@@ -2,16 +2,58 @@
 
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin, MetaEstimatorMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, MetaEstimatorMixin, clone
+from sklearn.frozen import FrozenEstimator
+from sklearn.pipeline import Pipeline
 from sklearn.utils import Tags, get_tags
+from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import (
     check_consistent_length,
     check_is_fitted,
+    has_fit_parameter,
     validate_data,
 )
 
+from classif.arrays import Floats
 from classif.base import code_labels
+
+
+def weight_keyword(estimator: Any) -> str | None:
+    """The argument by which `fit` takes weights; a pipeline's go to its last step."""
+    if isinstance(estimator, Pipeline):
+        name, last = estimator.steps[-1]
+        keyword = weight_keyword(last)
+        return keyword and f"{name}__{keyword}"
+    frozen = isinstance(estimator, FrozenEstimator)  # Its fit does nothing.
+    return (
+        "sample_weight"
+        if frozen or has_fit_parameter(estimator, "sample_weight")
+        else None
+    )
+
+
+def fit_copy(
+    estimator: Any, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None
+) -> Any:
+    """A copy of the estimator, fitted with the weights if there are any."""
+    if sample_weight is None:
+        return clone(estimator).fit(X, y)
+    if not (keyword := weight_keyword(estimator)):
+        raise ValueError(f"{estimator!r} takes no sample_weight.")
+    return clone(estimator).fit(X, y, **{keyword: sample_weight})
+
+
+def refittable(estimator: Any) -> Any:
+    """The estimator, unless it is frozen and so would ignore each new problem."""
+    if isinstance(estimator, Pipeline):
+        refittable(estimator[-1])
+    if isinstance(estimator, FrozenEstimator):
+        raise ValueError(
+            "This method fits its estimator many times, so it cannot be frozen."
+        )
+    return estimator
 
 
 class Wrapper(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):
@@ -43,13 +85,29 @@ class Wrapper(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):
         return self.estimator_.feature_names_in_
 
     def _validate_labels(self, X: ArrayLike, y: ArrayLike) -> NDArray[Any]:
-        """The labels as a vector; sets `classes_`."""
+        """The labels as a vector. Only a frozen classifier may get a single class."""
         labels = validate_data(self, y=y, reset=False)
         if len(labels) == 0:
             raise ValueError("y has 0 samples; a classifier needs rows of two classes.")
         check_consistent_length(X, labels)
-        self.classes_, _ = code_labels(self, labels)
+        if isinstance(self.estimator, FrozenEstimator):
+            check_classification_targets(labels)
+        else:
+            code_labels(self, labels)
         return labels
+
+    def _take_classes(self, model: Any, labels: NDArray[Any], weights: Floats) -> None:
+        """Set `classes_` to the model's own: a sample may lack one of them."""
+        known = np.asarray(model.classes_)
+        code_labels(self, known)
+        if unknown := set(np.unique(labels[weights > 0]).tolist()) - set(
+            known.tolist()
+        ):
+            raise ValueError(
+                f"y holds {sorted(unknown)}, but the classifier knows only the "
+                f"classes {known.tolist()}."
+            )
+        self.classes_ = known
 
     def _fitted(self) -> Any:
         check_is_fitted(self, "estimator_")

@@ -5,7 +5,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.neighbors import KNeighborsClassifier
 
 from classif import KNN, knn_error_path
-from classif._fast.neighbours import Neighbours, smallest
+from classif.foundations._fast_search import EuclideanNeighbours, smallest
 from classif.foundations.knn import nearest
 from classif.metrics import error_rate
 
@@ -61,7 +61,8 @@ def test_every_fast_search_agrees_with_the_definition(d, k, kind):
     if kind == "outlier":
         points[0] = 1e9
     assert_array_equal(
-        Neighbours(nearest, points, k).search(queries), nearest(points, queries, k)
+        EuclideanNeighbours(nearest, points, k).search(queries),
+        nearest(points, queries, k),
     )
 
 

@@ -11,7 +11,7 @@ from sklearn.svm import LinearSVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from classif import AUCClassifier
-from classif._fast import pairs
+from classif.imbalance import _fast_pairs as pairs
 from classif.imbalance import ranking
 from classif.imbalance.pairs import all_pairs
 from classif.laws import Mixture

@@ -6,7 +6,7 @@ from sklearn import decomposition
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from classif import KernelPCA
-from classif._fast import eigen
+from classif.kernels import _fast_eigen as eigen
 
 X, _, NEW = contract.blobs()
 

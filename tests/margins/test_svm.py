@@ -13,7 +13,7 @@ from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from classif import SVM
-from classif._fast.svm import near_optimum
+from classif.margins._fast_dual import near_optimum
 from classif.margins.smo import best_intercept, smo
 from classif.metrics import error_rate
 
@@ -177,11 +177,11 @@ def test_the_fit_is_that_of_plain_smo(model):
 
 
 @pytest.mark.filterwarnings("ignore:SMO stopped")
-def test_a_lower_max_iter_gives_that_iterate_of_plain_smo():
+def test_solver_smo_cut_short_gives_that_iterate_of_plain_smo():
     X, y, _ = contract.blobs()
     iterates = list(smo(X @ X.T, 2.0 * y - 1, 1))
     for n in 1, 40:
-        fit = SVM(kernel="linear", max_iter=n).fit(X, y)
+        fit = SVM(kernel="linear", max_iter=n, solver="smo").fit(X, y)
         assert_allclose(alphas(fit, y), np.abs(iterates[n][0]), atol=1e-9)
 
 
@@ -215,8 +215,8 @@ def test_a_restart_is_feasible_and_a_few_steps_from_optimal_on_tied_inputs(seed)
 
 
 def test_a_fit_that_stalls_gives_up_early(monkeypatch):
-    monkeypatch.setattr("classif._fast.svm.MAX_ITER", 2000)
-    monkeypatch.setattr("classif._fast.svm.MAX_FEATURES", 0)
+    monkeypatch.setattr("classif.margins._fast_dual.PATIENCE", 100)
+    monkeypatch.setattr("classif.margins._fast_dual.MAX_FEATURES", 0)
     with pytest.warns(ConvergenceWarning, match="Standardise"):
         fit = SVM(kernel="linear", max_iter=2000).fit(
             *load_breast_cancer(return_X_y=True)
@@ -256,6 +256,7 @@ def test_a_tolerance_met_at_the_start_gives_the_majority_rule(model):
         {"C": np.inf},
         {"tol": 0},
         {"max_iter": 0},
+        {"solver": "newton"},
         {"kernel": "radial"},
         {"gamma": -1},
         {"class_weight": {7: 1}},
@@ -281,8 +282,8 @@ def test_too_many_rows_are_refused():
 def test_a_small_cache_changes_nothing(monkeypatch):
     X, y, _ = contract.blobs()
     expected = SVM().fit(X, y).dual_coef_
-    monkeypatch.setattr("classif._fast.svm.WHOLE_ROWS", 0)
-    monkeypatch.setattr("classif._fast.kernels.CACHE_BYTES", 3 * 8 * len(y))
+    monkeypatch.setattr("classif.margins._fast_dual.WHOLE_ROWS", 0)
+    monkeypatch.setattr("classif.kernels._fast_gram.CACHE_BYTES", 3 * 8 * len(y))
     assert_allclose(SVM().fit(X, y).dual_coef_, expected, atol=1e-12)
 
 

@@ -4,10 +4,10 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.stats import entropy
 from sklearn.tree import DecisionTreeRegressor
 
-from classif._fast import grower
-from classif._fast.columns import rank_columns
-from classif._fast.grower import Grower
 from classif.arrays import one_hot
+from classif.trees import _fast_grower as grower
+from classif.trees._fast_columns import rank_columns
+from classif.trees._fast_grower import Grower
 from classif.trees.growing import IMPURITIES
 
 BY_DEFINITION = {"gini": lambda p: p @ (1 - p), "entropy": lambda p: entropy(p, base=2)}

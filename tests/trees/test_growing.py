@@ -10,9 +10,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.special import expit
 
 from classif import AdaBoost, Bagging, DecisionTree, GradientBoosting, RandomForest
-from classif._fast.columns import rank_columns
-from classif._fast.grower import Grower
 from classif.arrays import one_hot
+from classif.trees._fast_columns import rank_columns
+from classif.trees._fast_grower import Grower
 from classif.trees.adaboost import adaboost_rounds
 from classif.trees.bagging import bootstrap_counts, random_forest
 from classif.trees.gradient_boosting import newton_tree

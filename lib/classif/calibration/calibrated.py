@@ -1,20 +1,29 @@
 """Recalibration: from any classifier's scores to probabilities (chapter 14)."""
 
+import warnings
 from collections.abc import Callable
+from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import clone
 from sklearn.frozen import FrozenEstimator
-from sklearn.model_selection import check_cv, cross_val_predict
-from sklearn.utils import assert_all_finite, indexable
+from sklearn.model_selection import StratifiedGroupKFold, check_cv
+from sklearn.utils import _safe_indexing, assert_all_finite, indexable
 
+from classif._checks import check_choice, check_weights
 from classif.arrays import Floats
 from classif.calibration.maps import isotonic, platt
-from classif.wrapper import Wrapper
+from classif.wrapper import Wrapper, fit_copy, weight_keyword
 
 METHODS: dict[str, Callable[..., Any]] = {"sigmoid": platt, "isotonic": isotonic}
+
+
+def log_odds(proba: Floats, floor: float) -> Floats:
+    """Each class's log-odds against the rest, with no probability below `floor`."""
+    # Summing the other columns keeps the digits that 1 − p would lose.
+    rest = proba @ (1 - np.eye(proba.shape[1]))
+    return np.log(np.maximum(proba, floor)) - np.log(np.maximum(rest, floor))
 
 
 class Calibrated(Wrapper):
@@ -22,20 +31,22 @@ class Calibrated(Wrapper):
 
     Each row is scored by a copy of the classifier that was fitted without it, and the
     map is learnt from those scores. The classifier is then fitted to all the rows.
-    This is scikit-learn's `CalibratedClassifierCV` with `ensemble=False`. With more
-    than two classes each has a map, and the results are divided by their sum.
+    With more than two classes each has a map, and the results are divided by their
+    sum. No map decreases: a score that ranks worse than chance gets a constant.
 
     Parameters
     ----------
     estimator : classifier or pipeline
-        Its score is its `decision_function`, or else its `predict_proba`. To use one
-        that is fitted already, wrap it in scikit-learn's `FrozenEstimator`, and give
-        `fit` rows that it has not seen.
+        Its score is its `decision_function`, or else the log-odds of its
+        `predict_proba`, where 0 counts as half the least probability above 0 that a
+        held-out row got. To use one that is fitted already, wrap it in scikit-learn's
+        `FrozenEstimator`, and give `fit` rows that it has not seen.
     method : "sigmoid" or "isotonic"
         Platt's logistic curve, or the best non-decreasing map, which needs more rows.
     cv : int or splitter
         A number of stratified folds, cut in the order of the rows, or any splitter
-        that holds each row out once.
+        that holds each row out once. If `fit` is given `groups`, a number of folds
+        keeps each group in one fold.
 
     Attributes
     ----------
@@ -50,19 +61,37 @@ class Calibrated(Wrapper):
         self.method = method
         self.cv = cv
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+    def fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
+        groups: ArrayLike | None = None,
+    ) -> Self:
         """Fit the classifier, and learn the maps from held-out scores."""
-        if self.method not in list(METHODS):
-            raise ValueError(
-                f"method must be one of {list(METHODS)}, not {self.method!r}."
-            )
+        check_choice(self.method, "method", METHODS)
         y = self._validate_labels(X, y)
-        model = clone(self.estimator).fit(X, y)
-        scores = self._held_out_scores(model, X, y)
-        scored = self.classes_[-scores.shape[1] :]
+        weights = check_weights(sample_weight, len(y), "sample_weight")
+        kept, given = weights > 0, None if sample_weight is None else weights
+        if given is not None and not weight_keyword(self.estimator):
+            message = (
+                f"{self.estimator!r} takes no sample_weight: only the maps use it."
+            )
+            warnings.warn(message, stacklevel=2)
+            given = None
+        if len(np.unique(y[kept])) < 2:
+            raise ValueError("y holds only one class; calibration needs at least two.")
+        model = fit_copy(self.estimator, X, y, given)
+        self._take_classes(model, y, weights)
+
+        outputs = self._held_out(model, X, y, given, groups)[kept]
+        self._floor = max(outputs[outputs > 0].min(initial=1) / 2, np.finfo(float).tiny)
+        scores = self._scores(model, outputs)
         self.maps_ = [
-            METHODS[self.method](column, 1.0 * (y == label))
-            for column, label in zip(scores.T, scored, strict=True)
+            METHODS[self.method](column, 1.0 * (y[kept] == label), weights[kept])
+            for column, label in zip(
+                scores.T, self.classes_[-scores.shape[1] :], strict=True
+            )
         ]
         self.estimator_ = model
         return self
@@ -70,7 +99,7 @@ class Calibrated(Wrapper):
     def predict_proba(self, X: ArrayLike) -> Floats:
         """The calibrated probability of each class of `classes_`, shape (n, K)."""
         model = self._fitted()
-        scores = self._columns(getattr(model, _score_name(model))(X))
+        scores = self._scores(model, _outputs(model, X))
         mapped = np.column_stack([f(scores[:, c]) for c, f in enumerate(self.maps_)])
         if len(self.classes_) == 2:
             return np.hstack([1 - mapped, mapped])
@@ -83,36 +112,47 @@ class Calibrated(Wrapper):
         codes = self.predict_proba(X).argmax(axis=1)
         return self.classes_[codes]
 
-    def _held_out_scores(self, model: Any, X: ArrayLike, y: NDArray[Any]) -> Floats:
-        name = _score_name(model)
-        if not np.array_equal(model.classes_, self.classes_):
-            raise ValueError(
-                f"The classifier knows the classes {model.classes_.tolist()}, but y "
-                f"holds {self.classes_.tolist()}; calibration needs rows of each."
-            )
+    def _held_out(
+        self, model: Any, X: Any, y: NDArray[Any], weights: Floats | None, groups: Any
+    ) -> Floats:
+        """Each row's outputs, from a fit that has not seen it."""
         if isinstance(model, FrozenEstimator):
-            return self._columns(getattr(model, name)(X))
-        folds = list(check_cv(self.cv, y, classifier=True).split(*indexable(X, y)))
-        for kept, _ in folds:
-            if absent := np.setdiff1d(self.classes_, y[kept]).tolist():
+            return _outputs(model, X)
+        X, y, groups = indexable(X, y, groups)
+        cv = check_cv(self.cv, y, classifier=True)
+        if groups is not None and isinstance(self.cv, Integral):
+            cv = StratifiedGroupKFold(self.cv)
+        folds = list(cv.split(X, y, groups))
+        order = np.concatenate([held for _, held in folds])
+        if not np.array_equal(np.sort(order), np.arange(len(y))):
+            raise ValueError("cv must hold each row out exactly once.")
+        parts = []
+        for kept, held in folds:
+            given = None if weights is None else weights[kept]
+            seen = y[kept] if given is None else y[kept][given > 0]
+            if absent := np.setdiff1d(np.intersect1d(self.classes_, y), seen).tolist():
                 raise ValueError(
                     f"One fold holds every row of the class {absent[0]!r}, so no fit "
                     "can score them. Each class needs rows in at least two folds."
                 )
-        scores = cross_val_predict(self.estimator, X, y, cv=folds, method=name)
-        return self._columns(scores)
+            fit = fit_copy(self.estimator, _safe_indexing(X, kept), y[kept], given)
+            parts.append(_outputs(fit, _safe_indexing(X, held)))
+        return np.vstack(parts)[order.argsort()]
 
-    def _columns(self, scores: ArrayLike) -> Floats:
+    def _scores(self, model: Any, outputs: Floats) -> Floats:
         """Scores with a column for each class, or for the second of two."""
-        table = np.column_stack([np.asarray(scores, dtype=float)])
-        assert_all_finite(table, input_name="of scores")
-        return table[:, -1:] if len(self.classes_) == 2 else table
+        if not hasattr(model, "decision_function"):
+            outputs = log_odds(outputs, self._floor)
+        return outputs[:, -1:] if len(self.classes_) == 2 else outputs
 
 
-def _score_name(model: Any) -> str:
+def _outputs(model: Any, X: ArrayLike) -> Floats:
+    """The model's `decision_function`, or else its `predict_proba`, as a table."""
     for name in ("decision_function", "predict_proba"):
         if hasattr(model, name):
-            return name
+            table = np.column_stack([np.asarray(getattr(model, name)(X), dtype=float)])
+            assert_all_finite(table, input_name="of scores")
+            return table
     raise ValueError(
         f"{model!r} has neither decision_function nor predict_proba, so there is no "
         "score to calibrate."

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from classif.arrays import Floats
 from classif.probabilities import LogisticRegression
@@ -11,13 +11,16 @@ from classif.probabilities import LogisticRegression
 
 @dataclass(frozen=True)
 class Sigmoid:
-    """The map s ↦ σ(intercept + slope·s)."""
+    """The map s ↦ σ(intercept + slope·s/unit)."""
 
     intercept: float
     slope: float
+    unit: float = 1.0
 
     def __call__(self, scores: Floats) -> Floats:
-        return expit(self.intercept + self.slope * scores)
+        with np.errstate(over="ignore"):
+            scaled = np.nan_to_num(scores / self.unit)
+            return expit(self.intercept + self.slope * scaled)
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,17 +31,27 @@ class Staircase:
     levels: Floats
 
     def __call__(self, scores: Floats) -> Floats:
-        return np.interp(scores, self.knots, self.levels)
+        # A segment's slope can overflow, so hold each value between its two levels.
+        after = self.knots.searchsorted(scores)
+        low, high = (self.levels.take(i, mode="clip") for i in (after - 1, after))
+        return np.fmin(np.fmax(np.interp(scores, self.knots, self.levels), low), high)
 
 
-def platt(scores: Floats, y: Floats) -> Sigmoid:
-    """Logistic regression on the score, with labels pulled in from 0 and 1."""
-    n_1, n_0 = y.sum(), len(y) - y.sum()
+def platt(scores: Floats, y: Floats, weights: Floats | float = 1.0) -> Sigmoid:
+    """Logistic regression on the score, with labels pulled in from 0 and 1.
+
+    The slope is at least 0, so that the map never reverses the ranking.
+    """
+    n_1, n_0 = np.sum(weights * y), np.sum(weights * (1 - y))
     target = np.where(y == 1, (n_1 + 1) / (n_1 + 2), 1 / (n_0 + 2))
+    unit = np.abs(scores).max() or 1.0
     # A row counts as a positive with weight `target`, and a negative with the rest.
-    inputs, labels = np.tile(scores, 2)[:, None], np.repeat([1, 0], len(y))
-    fit = LogisticRegression().fit(inputs, labels, np.append(target, 1 - target))
-    return Sigmoid(fit.intercept_.item(), fit.coef_.item())
+    inputs, labels = np.tile(scores / unit, 2)[:, None], np.repeat([1, 0], len(y))
+    counts = np.append(weights * target, weights * (1 - target))
+    fit = LogisticRegression().fit(inputs, labels, counts)
+    if fit.coef_.item() < 0:  # The loss is convex, so the best slope left is 0.
+        return Sigmoid(logit(np.average(labels, weights=counts)), 0.0)
+    return Sigmoid(fit.intercept_.item(), fit.coef_.item(), unit)
 
 
 def pool_adjacent_violators(values: Floats, weights: Floats) -> Floats:
@@ -58,8 +71,9 @@ def pool_adjacent_violators(values: Floats, weights: Floats) -> Floats:
     return np.repeat(means, sizes)
 
 
-def isotonic(scores: Floats, y: Floats) -> Staircase:
+def isotonic(scores: Floats, y: Floats, weights: Floats | float = 1.0) -> Staircase:
     """The non-decreasing function of the score that is nearest to the labels."""
-    knots, group, counts = np.unique(scores, return_inverse=True, return_counts=True)
-    shares = np.bincount(group, weights=y) / counts
-    return Staircase(knots, pool_adjacent_violators(shares, counts.astype(float)))
+    knots, group = np.unique(scores, return_inverse=True)
+    totals = np.bincount(group, np.broadcast_to(weights, len(y))).astype(float)
+    shares = np.bincount(group, weights * y) / totals
+    return Staircase(knots, pool_adjacent_violators(shares, totals))

@@ -6,11 +6,11 @@ from sklearn.base import BaseEstimator
 from sklearn.preprocessing import SplineTransformer
 
 from classif._checks import check_count, check_positive, check_square_fits
-from classif.arrays import Floats
+from classif.arrays import Floats, PairFunction
 from classif.erm.objective import Objective
 from classif.erm.solver import MAX_FEATURES, minimise
 from classif.kernels import Kernel
-from classif.kernels.features import KernelFeatures
+from classif.kernels.features import feature_map
 from classif.penalties import Ridge
 
 
@@ -85,13 +85,15 @@ class KernelExpansion(Linear):
 
     Parameters
     ----------
-    kernel : {"rbf", "linear", "poly"}
-        "poly" is (gamma ⟨x, z⟩)³.
+    kernel : {"rbf", "linear", "poly"} or function
+        As for `SVM`; "poly" is (gamma ⟨x, z⟩)³.
     gamma : float or "scale"
         As for `SVM`.
     """
 
-    def __init__(self, kernel: str = "rbf", gamma: float | str = "scale") -> None:
+    def __init__(
+        self, kernel: str | PairFunction = "rbf", gamma: float | str = "scale"
+    ) -> None:
         self.kernel = kernel
         self.gamma = gamma
 
@@ -106,8 +108,7 @@ class KernelExpansion(Linear):
         check_square_fits(len(X), "kernel matrix", MAX_FEATURES)
         kernel = Kernel.for_data(X, self.kernel, self.gamma, weights=objective.weights)
         ridge = isinstance(objective.penalty, Ridge)
-        basis = KernelFeatures.spanning if ridge else KernelFeatures.of_points
-        self.basis_ = basis(kernel, X)
+        self.basis_ = feature_map(kernel, X, orthonormal=ridge)
         return super().fit(X, objective)
 
     def scores(self, X: Floats) -> Floats:

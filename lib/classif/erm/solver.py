@@ -17,10 +17,12 @@ from classif._checks import check_square_fits
 from classif._numerics import centre_and_scale, solve_positive, weighted_square
 from classif.arrays import Floats, with_intercept
 from classif.erm.objective import Objective
-from classif.losses import SEPARABLE, Loss, keeps_falling
+from classif.losses import SEPARABLE, Exponential, Logistic, keeps_falling
 
 #: The widths over which the loss is averaged, each a fifth of the one before.
 WIDTHS = 0.2 ** np.arange(9)
+#: The losses that are known to have no kink, and so need only the last width.
+SMOOTH = (Logistic, Exponential)
 MAX_STEPS = 500
 MAX_FEATURES = 2_000
 TOLERANCE = 1e-10
@@ -45,7 +47,7 @@ def minimise(objective: Objective, features: Floats) -> tuple[float, Floats]:
             "classes are separable there may be no minimum: raise alpha."
         )
         warnings.warn(message, ConvergenceWarning, stacklevel=4)
-    elif not is_smooth(objective.loss):
+    elif type(objective.loss) not in SMOOTH:
         theta[0] = middle_intercept(objective, Z[:, 1:] @ theta[1:], theta[0])
     beta = np.zeros(len(varies))
     beta[varies] = theta[1:]
@@ -55,7 +57,7 @@ def minimise(objective: Objective, features: Floats) -> tuple[float, Floats]:
 def follow_widths(objective: Objective, Z: Floats) -> tuple[Floats, bool]:
     """Minimise ever sharper averages of the loss, each from the last one's solution."""
     theta = start = np.zeros(Z.shape[1])
-    for width in WIDTHS[-1:] if is_smooth(objective.loss) else WIDTHS:
+    for width in WIDTHS[-1:] if type(objective.loss) in SMOOTH else WIDTHS:
         previous = theta
         theta, converged = proximal_newton(objective, Z, start, width)
         if not converged:
@@ -63,12 +65,6 @@ def follow_widths(objective: Objective, Z: Floats) -> tuple[Floats, bool]:
         # At a kink the solution moves in proportion to the width, so look ahead.
         start = theta + 0.2 * (theta - previous) if width < WIDTHS[0] else theta
     return theta, converged
-
-
-def is_smooth(loss: Loss) -> bool:
-    """Whether φ′ rises everywhere, and without a jump: φ then needs no stages."""
-    rises = np.diff(loss.derivative(np.linspace(-4, 4, 161)))
-    return bool(np.all(np.abs(np.diff(rises)) < rises[1:] / 2))
 
 
 def middle_intercept(objective: Objective, scores: Floats, found: float) -> float:

@@ -9,10 +9,10 @@ from scipy.optimize import minimize
 from sklearn.exceptions import ConvergenceWarning
 
 from classif._checks import check_positive, check_square_fits
-from classif._fast.pairs import stages
 from classif._numerics import centre_and_scale, sphering
 from classif.arrays import Floats, Ints
 from classif.base import LinearClassifier
+from classif.imbalance._fast_pairs import stages
 from classif.imbalance.pairs import Pairwise
 from classif.losses import (
     SEPARABLE,

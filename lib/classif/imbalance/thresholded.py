@@ -5,10 +5,10 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import clone
 
+from classif._checks import check_weights
 from classif.arrays import Floats
-from classif.wrapper import Wrapper
+from classif.wrapper import Wrapper, fit_copy
 
 
 class Thresholded(Wrapper):
@@ -37,17 +37,21 @@ class Thresholded(Wrapper):
         self.estimator = estimator
         self.threshold = threshold
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+    def fit(
+        self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None
+    ) -> Self:
         """Fit the estimator as usual: the threshold plays no part yet."""
         self._checked_threshold()
-        model = clone(self.estimator)
-        if not hasattr(model, "predict_proba"):
+        if not hasattr(self.estimator, "predict_proba"):
             raise ValueError(
-                f"{model!r} has no predict_proba, so there is no probability to "
-                "threshold. Give it a class_weight instead."
+                f"{self.estimator!r} has no predict_proba, so there is no probability "
+                "to threshold. Give it a class_weight instead."
             )
-        self._validate_labels(X, y)
-        self.estimator_ = model.fit(X, y)
+        labels = self._validate_labels(X, y)
+        weights = check_weights(sample_weight, len(labels), "sample_weight")
+        model = fit_copy(self.estimator, X, y, sample_weight)
+        self._take_classes(model, labels, weights)
+        self.estimator_ = model
         return self
 
     def predict_proba(self, X: ArrayLike) -> Floats:

@@ -11,56 +11,58 @@ from classif.kernels.kernel import Kernel
 
 
 @dataclass(frozen=True)
-class KernelFeatures:
-    """Coordinates h(x) in an orthonormal basis of the span of the κ(xᵢ, ·).
+class CentredInputs:
+    """The features of the linear kernel: the inputs, measured from `origin`."""
 
-    The representer theorem puts the minimiser of a ridge problem in that span. There
-    f(x) = βᵀh(x) has the norm ‖β‖, so a solver for linear scores finds it.
-    """
+    origin: Floats
+
+    def __len__(self) -> int:
+        return len(self.origin)
+
+    def __call__(self, X: Floats) -> Floats:
+        return X - self.origin
+
+    def scores(self, X: Floats, slopes: Floats) -> Floats:
+        """h(x)ᵀ·slopes for each row."""
+        return self(X) @ slopes
+
+
+@dataclass(frozen=True)
+class KernelFeatures:
+    """h(x) = L⁻¹·(κ(zⱼ, x))ⱼ, for `points` zⱼ and a triangular `factor` L."""
 
     kernel: Kernel
-    origin: Floats
     points: Floats
     factor: Floats
 
-    @classmethod
-    def spanning(cls, kernel: Kernel, X: Floats) -> "KernelFeatures":
-        """The map for the training inputs X, from Cholesky's factorisation G = LLᵀ.
-
-        Pivoting leaves out the points whose κ(xᵢ, ·) the others span to within
-        rounding, so a smooth kernel in few dimensions needs few features.
-        """
-        origin = kernel.origin(X)
-        if kernel.name == "linear":
-            return cls(kernel, origin, X[:0], np.empty((0, 0)))
-        gram = kernel.gram(X - origin)
-        factor, order, rank, _ = dpstrf(gram.T, lower=True, overwrite_a=True)
-        points = X[order[:rank] - 1] - origin
-        return cls(kernel, origin, points, np.tril(factor[:rank, :rank]))
-
-    @classmethod
-    def of_points(cls, kernel: Kernel, X: Floats) -> "KernelFeatures":
-        """Another basis of the span, and not an orthonormal one: the κ(xᵢ, ·)."""
-        origin = kernel.origin(X)
-        return cls(kernel, origin, X - origin, np.eye(len(X)))
-
-    @property
-    def size(self) -> int:
-        """The number of features."""
-        return len(self.origin if self.kernel.name == "linear" else self.points)
+    def __len__(self) -> int:
+        return len(self.points)
 
     def __call__(self, X: Floats) -> Floats:
-        """h(x) for each row."""
-        X = X - self.origin
-        if self.kernel.name == "linear":
-            return X
-        return solve_triangular(
-            self.factor, self.kernel(X, self.points).T, lower=True
-        ).T
+        similarities = self.kernel(X, self.points)
+        return solve_triangular(self.factor, similarities.T, lower=True).T
 
     def scores(self, X: Floats, slopes: Floats) -> Floats:
         """h(x)ᵀ·slopes for each row, without the cost of computing h(x)."""
-        if self.kernel.name == "linear":
-            return self(X) @ slopes
         a = solve_triangular(self.factor, slopes, "T", lower=True, check_finite=False)
-        return self.kernel.expansion(X - self.origin, self.points, a)
+        return self.kernel.expansion(X, self.points, a)
+
+
+def feature_map(
+    kernel: Kernel, X: Floats, orthonormal: bool = True
+) -> CentredInputs | KernelFeatures:
+    """Coordinates h(x) in a basis of the span of the κ(xᵢ, ·), for training inputs X.
+
+    The representer theorem puts the minimiser of a ridge problem in that span. In an
+    orthonormal basis f(x) = βᵀh(x) has the norm ‖β‖, so a solver for linear scores
+    finds it. Cholesky's factorisation G = LLᵀ gives one; otherwise the basis is the
+    κ(xᵢ, ·) themselves.
+    """
+    if kernel.is_linear:
+        return CentredInputs(kernel.origin(X))
+    if not orthonormal:
+        return KernelFeatures(kernel, X.copy(), np.eye(len(X)))
+    # Pivoting leaves out the points whose κ(xᵢ, ·) the others span to within rounding,
+    # so a smooth kernel in few dimensions needs few features.
+    factor, order, rank, _ = dpstrf(kernel.gram(X).T, lower=True, overwrite_a=True)
+    return KernelFeatures(kernel, X[order[:rank] - 1], np.tril(factor[:rank, :rank]))

@@ -6,12 +6,18 @@ from numbers import Real
 
 import numpy as np
 
-from classif._checks import check_choice, check_count, check_positive, check_square_fits
-from classif._fast.kernels import squared_distances
-from classif.arrays import Floats, in_blocks
+from classif._checks import (
+    check_choice,
+    check_count,
+    check_positive,
+    check_square_fits,
+    pair_matrix,
+)
+from classif.arrays import Floats, PairFunction, in_blocks
+from classif.kernels._fast_gram import squared_distances
 
 
-def linear(X: Floats, Z: Floats) -> Floats:
+def linear(X: Floats, Z: Floats, settings: object = None) -> Floats:
     """κ(x, z) = ⟨x, z⟩, for each row x of X and each row z of Z."""
     return X @ Z.T
 
@@ -26,10 +32,9 @@ def gaussian(X: Floats, Z: Floats, gamma: float) -> Floats:
     return np.exp(-gamma * squared_distances(X, Z))
 
 
-#: What an estimator's `kernel` may name; `k` holds the settings. Add yours here,
-#: under a new name: estimators take shortcuts that hold only for "linear" as it is.
+#: What an estimator's `kernel` may name; `k` holds the settings.
 KERNELS: dict[str, Callable[[Floats, Floats, "Kernel"], Floats]] = {
-    "linear": lambda X, Z, k: linear(X, Z),
+    "linear": linear,
     "poly": lambda X, Z, k: polynomial(X, Z, k.gamma, k.degree, k.coef0),
     "rbf": lambda X, Z, k: gaussian(X, Z, k.gamma),
 }
@@ -41,8 +46,9 @@ class Kernel:
 
     Parameters
     ----------
-    name : {"linear", "poly", "rbf"}
-        ⟨x, z⟩, (gamma ⟨x, z⟩ + coef0)^degree, or exp(−gamma ‖x − z‖²).
+    name : {"linear", "poly", "rbf"} or function
+        ⟨x, z⟩, (gamma ⟨x, z⟩ + coef0)^degree, or exp(−gamma ‖x − z‖²). A function
+        `f(X, Z)` gives the matrix itself, and the other settings play no part.
     gamma : float
         Above 0. `Kernel.for_data` also accepts "scale".
     degree : int
@@ -51,13 +57,14 @@ class Kernel:
         At least 0; below, the polynomial kernel is not positive semi-definite.
     """
 
-    name: str = "rbf"
+    name: str | PairFunction = "rbf"
     gamma: float = 1.0
     degree: int = 3
     coef0: float = 0.0
 
     def __post_init__(self) -> None:
-        check_choice(self.name, "kernel", KERNELS)
+        if not callable(self.name):
+            check_choice(self.name, "kernel, unless a function,", KERNELS)
         check_positive(self.gamma, "gamma")
         check_count(self.degree, "degree")
         check_positive(self.coef0, "coef0", allow_zero=True)
@@ -66,7 +73,7 @@ class Kernel:
     def for_data(
         cls,
         X: Floats,
-        name: str = "rbf",
+        name: str | PairFunction = "rbf",
         gamma: float | str = "scale",
         degree: int = 3,
         coef0: float = 0.0,
@@ -87,7 +94,15 @@ class Kernel:
                 np.einsum("ij,ij->i", entries, entries), weights=weights
             )
             gamma = float(1 / spread) if spread > 0 else 1.0
-        return cls(name, float(gamma), degree, coef0)
+        kernel = cls(name, float(gamma), degree, coef0)
+        if callable(name):
+            _check_positive_definite(kernel.gram(X[:: 1 + len(X) // 300]))
+        return kernel
+
+    @property
+    def is_linear(self) -> bool:
+        """Whether the name stands for ⟨x, z⟩, whose features are the inputs."""
+        return not callable(self.name) and KERNELS[self.name] is linear
 
     def __call__(self, X: Floats, Z: Floats) -> Floats:
         """κ(xᵢ, zⱼ), shape (len(X), len(Z)). Pass the training points as Z."""
@@ -108,17 +123,32 @@ class Kernel:
         A free intercept absorbs a shift of the linear kernel's inputs. Other kernels
         are given their inputs as they are.
         """
-        return X.mean(axis=0) if self.name == "linear" else np.zeros(X.shape[1])
+        return X.mean(axis=0) if self.is_linear else np.zeros(X.shape[1])
 
     def _block(self, X: Floats, Z: Floats) -> Floats:
-        with np.errstate(over="ignore", invalid="ignore"):
-            values = KERNELS[self.name](X, Z, self)
+        if callable(self.name):
+            values = pair_matrix(self.name, X, Z, "kernel")
+        else:
+            with np.errstate(over="ignore", invalid="ignore"):
+                values = KERNELS[self.name](X, Z, self)
         if not np.isfinite(values).all():
             raise ValueError(
-                f"The {self.name} kernel overflows: standardise the inputs, or lower "
-                "gamma or degree."
+                "The kernel overflows: standardise the inputs, or lower gamma or "
+                "degree."
             )
         return values
+
+
+def _check_positive_definite(gram: Floats) -> None:
+    """Refuse a function whose matrix, on a few hundred rows, is no Gram matrix."""
+    rounding = 1e-6 * np.linalg.norm(gram)
+    if np.abs(gram - gram.T).max() > rounding:
+        raise ValueError("The kernel is not symmetric: κ(x, z) must equal κ(z, x).")
+    if (least := np.linalg.eigvalsh(gram)[0]) < -rounding:
+        raise ValueError(
+            f"The kernel is not positive semi-definite: its matrix on {len(gram)} "
+            f"training rows has the eigenvalue {least:.3g} (chapter 9)."
+        )
 
 
 def _check_size(X: Floats) -> None:

@@ -7,9 +7,9 @@ from numpy.typing import ArrayLike
 from scipy.special import expit, softmax
 
 from classif._checks import check_hessian_fits, check_positive
-from classif.arrays import Floats, one_hot, with_intercept
+from classif.arrays import Floats, PairFunction, one_hot, with_intercept
 from classif.base import LogOddsClassifier
-from classif.kernels.features import KernelFeatures
+from classif.kernels.features import feature_map
 from classif.kernels.kernel import Kernel
 from classif.probabilities.logistic_objective import fit_logistic
 
@@ -25,8 +25,8 @@ class KernelLogisticRegression(LogOddsClassifier):
     ----------
     alpha : float
         The weight of the penalty, above 0.
-    kernel : {"rbf", "linear", "poly"}
-        "poly" is (gamma ⟨x, z⟩)³.
+    kernel : {"rbf", "linear", "poly"} or function
+        As for `SVM`; "poly" is (gamma ⟨x, z⟩)³.
     gamma : float or "scale"
 
     Attributes
@@ -38,7 +38,10 @@ class KernelLogisticRegression(LogOddsClassifier):
     """
 
     def __init__(
-        self, alpha: float = 1e-3, kernel: str = "rbf", gamma: float | str = "scale"
+        self,
+        alpha: float = 1e-3,
+        kernel: str | PairFunction = "rbf",
+        gamma: float | str = "scale",
     ) -> None:
         self.alpha = alpha
         self.kernel = kernel
@@ -52,11 +55,11 @@ class KernelLogisticRegression(LogOddsClassifier):
         X, y, weights = self._validate_weighted(X, y, sample_weight)
         weights /= weights.sum()
         kernel = Kernel.for_data(X, self.kernel, self.gamma, weights=weights)
-        self._features = KernelFeatures.spanning(kernel, X)
-        check_hessian_fits(self._features.size, len(self.classes_))
+        self._features = feature_map(kernel, X)
+        check_hessian_fits(len(self._features), len(self.classes_))
 
         Z = with_intercept(self._features(X))
-        ridge = np.r_[0, np.full(self._features.size, self.alpha)]
+        ridge = np.r_[0, np.full(len(self._features), self.alpha)]
         self._theta = fit_logistic(Z, y, weights, ridge).coefficients().T
 
         scores, indicators = Z @ self._theta, one_hot(y, len(self.classes_))
@@ -64,8 +67,8 @@ class KernelLogisticRegression(LogOddsClassifier):
         residuals = indicators[:, -scores.shape[1] :] - eta
         self.dual_coef_ = weights * residuals.T / (2 * self.alpha)
         self.intercept_ = self._theta[0]
-        if kernel.name == "linear":  # its features are the centred inputs
-            self.intercept_ = self._theta[0] - self._features.origin @ self._theta[1:]
+        if kernel.is_linear:  # its features are the centred inputs
+            self.intercept_ = self._theta[0] - kernel.origin(X) @ self._theta[1:]
         return self
 
     def _scores(self, X: Floats) -> Floats:

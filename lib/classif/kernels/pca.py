@@ -11,8 +11,8 @@ from sklearn.base import (
 from sklearn.utils.validation import check_is_fitted
 
 from classif._checks import TableEstimator, check_count
-from classif._fast.eigen import leading_eigenpairs
-from classif.arrays import Floats, in_blocks
+from classif.arrays import Floats, PairFunction, in_blocks
+from classif.kernels._fast_eigen import leading_eigenpairs
 from classif.kernels.kernel import Kernel
 
 
@@ -44,8 +44,9 @@ class KernelPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, TableEstimato
     n_components : int
         At most the number of rows. Components past the rank of the centred kernel
         matrix are zero.
-    kernel : {"rbf", "linear", "poly"}
-        exp(−gamma ‖x − z‖²), ⟨x, z⟩ (ordinary PCA), or (gamma ⟨x, z⟩)³.
+    kernel : {"rbf", "linear", "poly"} or function
+        exp(−gamma ‖x − z‖²), ⟨x, z⟩ (ordinary PCA), or (gamma ⟨x, z⟩)³. A function
+        is as for `SVM`.
     gamma : float or "scale"
         "scale" is 1 / (number of columns × variance of the entries of X).
 
@@ -60,7 +61,10 @@ class KernelPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, TableEstimato
     """
 
     def __init__(
-        self, n_components: int = 2, kernel: str = "rbf", gamma: float | str = "scale"
+        self,
+        n_components: int = 2,
+        kernel: str | PairFunction = "rbf",
+        gamma: float | str = "scale",
     ) -> None:
         self.n_components = n_components
         self.kernel = kernel

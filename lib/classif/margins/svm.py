@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.exceptions import ConvergenceWarning
 
-from classif._checks import check_count, check_positive, check_square_fits
-from classif._fast.svm import MAX_ITER, solve_dual
-from classif.arrays import Floats
+from classif._checks import check_choice, check_count, check_positive, check_square_fits
+from classif.arrays import Floats, PairFunction
 from classif.base import ClassWeight, ScoreClassifier
 from classif.kernels import Kernel
-from classif.margins.smo import best_intercept
+from classif.margins._fast_dual import gram_matrix, restarted_smo, run
+from classif.margins.smo import Iterate, best_intercept, smo
 
 MAX_ROWS = 40_000
 
@@ -22,17 +22,17 @@ class SVM(ScoreClassifier):
 
     The slack ξᵢ is max(0, 1 − yᵢf(xᵢ)), with y = +1 for the second of two classes,
     and wᵢ is the row's sample weight times its class weight. The dual is solved by
-    `smo` (chapter 8), on at most 200 MB of the kernel matrix. If that is slow to
-    finish, and the rows (or, with the linear kernel, the columns) are at most 1,500,
-    it restarts from the answer of an interior-point method. More than 40,000 rows
+    `smo` (chapter 8), on at most 200 MB of the kernel matrix. More than 40,000 rows
     are refused.
 
     Parameters
     ----------
     C : float
         The price of a unit of slack. A large value approaches the hard margin.
-    kernel : {"rbf", "linear", "poly"}
-        exp(−gamma ‖x − z‖²), ⟨x, z⟩, or (gamma ⟨x, z⟩ + coef0)^degree.
+    kernel : {"rbf", "linear", "poly"} or function
+        exp(−gamma ‖x − z‖²), ⟨x, z⟩, or (gamma ⟨x, z⟩ + coef0)^degree. A function
+        `kernel(X, Z)` gives κ for each row of X and each row of Z. It is refused if,
+        on up to 300 training rows, it is not symmetric and positive semi-definite.
     gamma : float or "scale"
         "scale" is 1 / (number of columns × variance of the entries of X). Unlike
         in scikit-learn, rows count with their weights, as repeated rows would.
@@ -45,9 +45,13 @@ class SVM(ScoreClassifier):
     tol : float
         How far a margin yᵢf(xᵢ) may be from what the optimality conditions ask.
     max_iter : int
-        The number of SMO steps after which `fit` gives up, with a warning. It
-        gives up sooner if a twentieth of them fail to halve the violation. A value
-        below the default asks for plain SMO, which neither restarts nor stops sooner.
+        The number of steps after which `fit` gives up, with a warning.
+    solver : {"auto", "smo"}
+        "smo" is chapter 8's algorithm alone. "auto" reaches the same optimum sooner.
+        If SMO is slow, and the rows (or, with the linear kernel, the columns) are at
+        most 1,500, it restarts SMO from the answer of an interior-point method. It
+        also gives up once 50,000 steps, or a twentieth of `max_iter` if that is more,
+        have failed to halve the violation of the optimality conditions.
 
     Attributes
     ----------
@@ -64,7 +68,8 @@ class SVM(ScoreClassifier):
     kernel_ : Kernel
         The kernel, with gamma as a number.
     n_iter_ : int
-        The number of SMO steps taken.
+        The number of SMO steps taken. With "auto" it leaves out the work of the
+        restart, so count with `solver="smo"`.
     """
 
     _binary_only = True
@@ -72,13 +77,14 @@ class SVM(ScoreClassifier):
     def __init__(
         self,
         C: float = 1.0,
-        kernel: str = "rbf",
+        kernel: str | PairFunction = "rbf",
         gamma: float | str = "scale",
         degree: int = 3,
         coef0: float = 0.0,
         class_weight: ClassWeight = None,
         tol: float = 1e-3,
-        max_iter: int = MAX_ITER,
+        max_iter: int = 1_000_000,
+        solver: str = "auto",
     ) -> None:
         self.C = C
         self.kernel = kernel
@@ -88,6 +94,7 @@ class SVM(ScoreClassifier):
         self.class_weight = class_weight
         self.tol = tol
         self.max_iter = max_iter
+        self.solver = solver
 
     def fit(
         self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None
@@ -96,6 +103,7 @@ class SVM(ScoreClassifier):
         check_positive(self.C, "C")
         check_positive(self.tol, "tol")
         check_count(self.max_iter, "max_iter")
+        check_choice(self.solver, "solver", ["auto", "smo"])
         X, codes = self._validate(X, y)
         weights = self._row_weights(codes, sample_weight, self.class_weight)
         rows = np.flatnonzero(weights)
@@ -106,29 +114,37 @@ class SVM(ScoreClassifier):
         )
 
         origin, prices = self.kernel_.origin(X), self.C * weights
-        (a, residuals, violation), self.n_iter_ = solve_dual(
-            self.kernel_, X - origin, signs, prices, self.tol, self.max_iter
-        )
+        a, residuals, violation = self._solve_dual(X - origin, signs, prices)
         self._warn_unless_optimal(violation)
 
         support = np.flatnonzero(a)
         self.support_, self.support_vectors_ = rows[support], X[support]
         self.dual_coef_ = a[None, support]
         self.intercept_ = np.array([best_intercept(residuals, signs, prices)])
-        if self.kernel_.name == "linear":
+        if self.kernel_.is_linear:
             self.intercept_ -= self.coef_ @ origin
         return self
 
     @property
     def coef_(self) -> Floats:
         """β = Σ yᵢαᵢxᵢ, which only the linear kernel has."""
-        if self.kernel_.name != "linear":
+        if not self.kernel_.is_linear:
             raise AttributeError('coef_ exists only for kernel="linear".')
         # As Σ yᵢαᵢ = 0, subtracting one point changes nothing but the rounding.
         return self.dual_coef_ @ (self.support_vectors_ - self.support_vectors_[:1])
 
+    def _solve_dual(self, X: Floats, y: Floats, C: Floats) -> Iterate:
+        if self.solver == "smo":
+            steps = enumerate(smo(gram_matrix(self.kernel_, X), y, C, self.tol))
+            self.n_iter_, last = run(steps, self.max_iter)
+        else:
+            self.n_iter_, last = restarted_smo(
+                self.kernel_, X, y, C, self.tol, self.max_iter
+            )
+        return last
+
     def _scores(self, X: Floats) -> Floats:
-        if self.kernel_.name == "linear":
+        if self.kernel_.is_linear:
             return X @ self.coef_[0] + self.intercept_
         sums = self.kernel_.expansion(X, self.support_vectors_, self.dual_coef_[0])
         return sums + self.intercept_

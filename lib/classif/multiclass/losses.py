@@ -40,6 +40,10 @@ class HingeLoss:
         Piece k = 0 of each maximum is the constant 0; the others are 1 − a margin.
         """
         margins = np.array([self.margins(np.eye(K), np.full(K, y)).T for y in range(K)])
+        trial = np.random.default_rng(0).normal(size=(K, K))
+        linear = np.einsum("ymc,yc->ym", margins, trial)
+        if not np.allclose(self.margins(trial, np.arange(K)), linear):
+            raise ValueError("The loss's margins must be linear in own and others.")
         grouped = margins[:, :, None] if self.summed else margins[:, None]
         slopes = np.insert(-grouped, 0, 0, axis=2)
         return np.sign(np.arange(slopes.shape[2], dtype=float)), slopes
@@ -79,7 +83,7 @@ def crammer_singer(own: Floats, others: Floats) -> Floats:
     return own - others
 
 
-#: What `MulticlassSVM`'s `loss` may name. Add yours here.
+#: What `MulticlassSVM`'s `loss` may name.
 LOSSES = {
     "lee": lee,
     "naive": naive,

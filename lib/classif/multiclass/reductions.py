@@ -5,10 +5,10 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import clone
 
 from classif.arrays import Floats
 from classif.base import ScoreClassifier
+from classif.wrapper import fit_copy, refittable
 
 
 def binary_score(model: Any, X: Floats) -> Floats:
@@ -53,12 +53,15 @@ class OneVsRest(ScoreClassifier):
     def __init__(self, estimator: Any) -> None:
         self.estimator = estimator
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+    def fit(
+        self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None
+    ) -> Self:
         """Solve K problems, each on all the rows."""
         X, codes = self._validate(X, y)
+        model = refittable(self.estimator)
         targets = [1] if len(self.classes_) == 2 else range(len(self.classes_))
         self.estimators_ = [
-            clone(self.estimator).fit(X, (codes == c).astype(int)) for c in targets
+            fit_copy(model, X, (codes == c).astype(int), sample_weight) for c in targets
         ]
         return self
 
@@ -68,7 +71,7 @@ class OneVsRest(ScoreClassifier):
 
 
 class OneVsOne(ScoreClassifier):
-    """Fit each pair of classes, and predict the class that wins most of its duels.
+    """Fit each pair of classes, and predict the class that wins most of its pairs.
 
     Among classes with as many wins, the largest total score decides, then the order.
 
@@ -87,17 +90,22 @@ class OneVsOne(ScoreClassifier):
     def __init__(self, estimator: Any) -> None:
         self.estimator = estimator
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+    def fit(
+        self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None
+    ) -> Self:
         """Solve K(K − 1)/2 problems, each on the rows of two classes."""
-        X, codes = self._validate(X, y)
+        X, codes, weights = self._validate_weighted(X, y, sample_weight)
         self.estimators_ = []
         for first, second in combinations(range(len(self.classes_)), 2):
             rows = (codes == first) | (codes == second)
             labels = (codes[rows] == second).astype(int)
-            self.estimators_.append(clone(self.estimator).fit(X[rows], labels))
+            given = None if sample_weight is None else weights[rows]
+            model = fit_copy(refittable(self.estimator), X[rows], labels, given)
+            self.estimators_.append(model)
         return self
 
     def _scores(self, X: Floats) -> Floats:
         scores = np.column_stack([binary_score(m, X) for m in self.estimators_])
-        n_classes = len(self.classes_)
+        # Clipped, so that a class's total score cannot overflow.
+        scores, n_classes = scores.clip(-1e300, 1e300), len(self.classes_)
         return scores[:, 0] if n_classes == 2 else tournament(scores, n_classes)

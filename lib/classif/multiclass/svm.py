@@ -7,11 +7,11 @@ from numpy.typing import ArrayLike
 
 from classif._checks import check_choice, check_hessian_fits, check_positive
 from classif._numerics import sum_to_zero_basis
-from classif.arrays import Floats, with_intercept
+from classif.arrays import Floats, PairFunction, with_intercept
 from classif.base import ScoreClassifier
 from classif.kernels import Kernel
-from classif.kernels.features import KernelFeatures
-from classif.multiclass.losses import LOSSES
+from classif.kernels.features import feature_map
+from classif.multiclass.losses import LOSSES, HingeLoss
 from classif.multiclass.solver import minimise_maxima
 
 MAX_PIECES = 2_000_000
@@ -28,12 +28,13 @@ class MulticlassSVM(ScoreClassifier):
 
     Parameters
     ----------
-    loss : {"lee", "naive", "vapnik", "crammer_singer"}
-        Only "lee" is Fisher consistent for every law.
+    loss : {"lee", "naive", "vapnik", "crammer_singer"} or HingeLoss
+        Only "lee" is Fisher consistent for every law. `sum_of_hinges` and
+        `largest_hinge`, in `classif.multiclass`, make a loss from its margins.
     alpha : float
         The weight of the penalty, above 0.
-    kernel : {"rbf", "linear", "poly"}
-        "poly" is (gamma ⟨x, z⟩)³.
+    kernel : {"rbf", "linear", "poly"} or function
+        As for `SVM`; "poly" is (gamma ⟨x, z⟩)³.
     gamma : float or "scale"
 
     Attributes
@@ -46,9 +47,9 @@ class MulticlassSVM(ScoreClassifier):
 
     def __init__(
         self,
-        loss: str = "lee",
+        loss: str | HingeLoss = "lee",
         alpha: float = 1e-3,
-        kernel: str = "rbf",
+        kernel: str | PairFunction = "rbf",
         gamma: float | str = "scale",
     ) -> None:
         self.loss = loss
@@ -58,22 +59,27 @@ class MulticlassSVM(ScoreClassifier):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Solve the quadratic programme, on features that reproduce the Gram matrix."""
-        check_choice(self.loss, "loss", LOSSES)
+        loss = self.loss
+        if not isinstance(loss, HingeLoss):
+            check_choice(
+                loss, "loss, unless from sum_of_hinges or largest_hinge,", LOSSES
+            )
+            loss = LOSSES[loss]
         check_positive(self.alpha, "alpha")
         X, y = self._validate(X, y)
         n_classes = len(self.classes_)
         _check_pieces_fit(len(X), n_classes)
         kernel = Kernel.for_data(X, self.kernel, self.gamma)
-        self._features = KernelFeatures.spanning(kernel, X)
-        check_hessian_fits(self._features.size, n_classes)
+        self._features = feature_map(kernel, X)
+        check_hessian_fits(len(self._features), n_classes)
 
         Z = with_intercept(self._features(X))
-        ridge = np.r_[0, np.full(self._features.size, self.alpha)]
+        ridge = np.r_[0, np.full(len(self._features), self.alpha)]
         basis = sum_to_zero_basis(n_classes)
-        offsets, slopes = LOSSES[self.loss].affine_pieces(n_classes)
+        offsets, slopes = loss.affine_pieces(n_classes)
         self._theta = minimise_maxima(Z, offsets, (slopes @ basis.T)[y], ridge) @ basis
 
-        losses = LOSSES[self.loss](Z @ self._theta, y)
+        losses = loss(Z @ self._theta, y)
         self.objective_ = float(losses.mean() + (ridge @ self._theta**2).sum())
         return self
 

@@ -6,10 +6,11 @@ from itertools import islice
 from typing import Protocol
 
 import numpy as np
+from scipy.optimize import minimize
 from sklearn.exceptions import ConvergenceWarning
 
 from classif._checks import check_choice, check_count, check_positive
-from classif.arrays import Floats, Ints, Seed
+from classif.arrays import Floats, Ints, Seed, in_blocks
 from classif.networks.layers import (
     ACTIVATIONS,
     Layers,
@@ -106,7 +107,40 @@ def train(
             ConvergenceWarning,
             stacklevel=3,
         )
+    else:
+        scores = in_blocks(
+            lambda rows: forward(layers, rows, settings.activation)[-1], X, sum(sizes)
+        )
+        _warn_unless_better_than_constant(X, scores, loss)
     return layers, np.array(curve[1:])
+
+
+def _warn_unless_better_than_constant(
+    X: Floats, scores: Floats, loss: BatchLoss
+) -> None:
+    """A constant may be the best fit, but not if the inputs' units forced it."""
+    rows = np.arange(len(X))
+
+    def constant(biases: Floats) -> tuple[float, Floats]:
+        value, delta = loss(np.broadcast_to(biases, scores.shape), rows)
+        return value, delta.sum(axis=0)
+
+    least = minimize(constant, np.zeros(scores.shape[1]), jac=True, tol=1e-3).fun
+    reached, size = loss(scores, rows)[0], max(X.max(), -X.min())
+    if reached > 0.98 * least and not 0.1 < size < 20:
+        cause = (
+            f"The inputs reach {size:.3g}, and should be of order 1: standardise them."
+        )
+    elif reached > 1.05 * least:
+        cause = "Lower learning_rate."
+    else:
+        return
+    warnings.warn(
+        f"The network has learnt next to nothing: its loss is {reached:.3g}, and a "
+        f"constant's is {least:.3g}. {cause}",
+        ConvergenceWarning,
+        stacklevel=4,
+    )
 
 
 def _hidden_sizes(settings: Settings) -> list[int]:

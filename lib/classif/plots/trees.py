@@ -27,6 +27,7 @@ def tree(
 
     A leaf shows its class, then that class's weight over the leaf's: counts of rows,
     if they were not weighted. A leaf that hides deeper splits ends with "…".
+    A long threshold is rounded, but never past one of its node's training rows.
     """
     if not isinstance(model, DecisionTree):
         raise TypeError(
@@ -56,7 +57,8 @@ def tree(
             words += "" if model.tree_.is_leaf[node] else " …"
             colour = _tint(shares)
         else:
-            words = f"{names[top.feature[node]]} ≤ {top.threshold[node]:.3g}"
+            cut = _written(top.threshold[node], top.margin[node])
+            words = f"{names[top.feature[node]]} ≤ {cut}"
             colour, pair = np.ones(3), top.left[node] + np.array([0, 0, 1, 1])
             heights = y[node] - np.array([1, 0, 0, 1])
             ax.plot(x[pair], heights, color="0.45", linewidth=0.9)
@@ -79,6 +81,17 @@ def _names(model: DecisionTree, given: Sequence[str] | None) -> list[str]:
     if len(names) != d:
         raise ValueError(f"feature_names has {len(names)} names for {d} columns.")
     return names
+
+
+def _written(threshold: float, margin: float) -> str:
+    """The threshold in full if it is short, and else rounded by less than `margin`."""
+    short = np.isclose(float(f"{threshold:.7g}"), threshold, rtol=1e-14, atol=0)
+    whole_digits = len(f"{abs(threshold):.0f}")
+    for digits in range(7 if short else 3, 17):
+        text = f"{threshold:.{max(digits, min(whole_digits, 16))}g}"
+        if abs(float(text) - threshold) <= 0.99 * margin:
+            return text
+    return repr(float(threshold))
 
 
 def _positions(nodes: Tree) -> Floats:

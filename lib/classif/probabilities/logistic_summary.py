@@ -33,6 +33,20 @@ def standard_errors(
     return deviations(to_scores), deviations(_against_first(to_scores))
 
 
+def diverging(
+    hessian: Floats, to_scores: Floats, to_inputs: Floats
+) -> NDArray[np.bool_]:
+    """Which coefficients move along a direction where the likelihood has gone flat.
+
+    The others have the limit that a fit without the separated rows would give them.
+    """
+    # The columns are orthonormal, so a curvature is a mean of η(1 − η), in any units.
+    curvatures, directions = np.linalg.eigh(hessian)
+    coefficients = np.kron(_against_first(to_scores), to_inputs)
+    along = np.linalg.norm(coefficients @ directions[:, curvatures < 1e-6], axis=1)
+    return along > 1e-5 * np.linalg.norm(coefficients, axis=1)
+
+
 def wald_table(
     theta: Floats, errors: Floats, names: NDArray[Any] | None, classes: NDArray[Any]
 ) -> pd.DataFrame:
@@ -65,6 +79,8 @@ class Summary:
     class_totals: Floats
     n_iter: int
     separable: bool
+    #: The coefficients that have no finite estimate, and so no test.
+    diverging: list[str]
 
     @property
     def deviance(self) -> float:
@@ -111,7 +127,12 @@ class Summary:
             "",
             f"Number of Newton iterations: {self.n_iter}",
         ]
-        if self.separable:
+        if 0 < len(self.diverging) < self.n_parameters:
+            lines.append(
+                "Some rows are separable, so there is no finite estimate and no test "
+                f"for: {', '.join(self.diverging)}.\nThe other tests hold."
+            )
+        elif self.separable:
             lines.append("The classes are separable: these tests mean nothing.")
         return "\n".join(lines)
 
@@ -124,15 +145,22 @@ def summarise(
     classes: NDArray[Any],
 ) -> tuple[Floats, Summary]:
     """The standard errors and the summary of an unpenalised fit to weighted rows."""
-    information = counts.sum() * fit.objective.derivatives(fit.path[-1])[1]
-    errors, gap_errors = standard_errors(information, fit.to_scores, to_inputs)
-    theta = fit.coefficients() @ to_inputs.T
+    hessian, separable = fit.objective.derivatives(fit.path[-1])[1], fit.is_separable()
+    errors, gap_errors = standard_errors(
+        counts.sum() * hessian, fit.to_scores, to_inputs
+    )
+    table = wald_table(fit.coefficients() @ to_inputs.T, gap_errors, names, classes)
+    infinite = np.zeros(len(table), dtype=bool)
+    if separable:
+        infinite = diverging(hessian, fit.to_scores, to_inputs)
+        table.iloc[infinite, 1:] = np.nan
     return errors, Summary(
-        coefficients=wald_table(theta, gap_errors, names, classes),
+        coefficients=table,
         mean_loss=fit.objective.value(fit.path[-1]),
         class_totals=np.bincount(fit.objective.y, counts).astype(float),
         n_iter=len(fit.path) - 1,
-        separable=fit.is_separable(),
+        separable=separable,
+        diverging=list(table.index[infinite]),
     )
 
 

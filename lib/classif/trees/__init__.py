@@ -1,7 +1,7 @@
 """Chapter 7: trees and ensembles.
 
 `growing` defines how a tree is grown, and `tree` holds the result. The estimators get
-the same trees sooner from `_fast.grower`, which grows a whole level at once.
+the same trees sooner from `_fast_grower`, which grows a whole level at once.
 """
 
 from classif.trees.adaboost import AdaBoost

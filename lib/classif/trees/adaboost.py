@@ -101,8 +101,8 @@ class AdaBoost(Boosting):
 
     def _stages(self, X: Floats) -> Iterator[Floats]:
         K = len(self.classes_)
-        ballots, scores = np.array([-1.0, 1.0]) if K == 2 else np.eye(K), np.zeros(1)
+        coding, scores = np.array([-1.0, 1.0]) if K == 2 else np.eye(K), np.zeros(1)
         for tree, vote in zip(self.trees_, self.estimator_weights_, strict=True):
-            in_nodes = vote * ballots[majority(tree)]
+            in_nodes = vote * coding[majority(tree)]
             scores = scores + in_nodes.take(tree.apply(X), axis=0)
             yield scores

@@ -10,12 +10,13 @@ from sklearn.base import BaseEstimator, clone, is_classifier
 from sklearn.dummy import DummyClassifier
 
 from classif._checks import check_count
-from classif._fast.columns import check_rows
 from classif.arrays import Floats, Ints, Seed, one_hot
 from classif.base import ClassWeight, PlugInClassifier
+from classif.trees._fast_columns import check_rows
 from classif.trees.cart import DecisionTree
-from classif.trees.growing import grow
+from classif.trees.growing import Impurity, grow
 from classif.trees.tree import Tree
+from classif.wrapper import refittable
 
 # Trees are grown together until their copies of X hold about this many entries.
 BATCH_SIZE = 2**23
@@ -56,7 +57,7 @@ def out_of_bag_error(members: list[Any], counts: Ints, X: Floats, y: Ints) -> fl
     votes = np.zeros((len(X), y.max() + 1))
     for member, unseen in zip(members, counts == 0, strict=True):
         if unseen.any():
-            votes[unseen] += _opinion(member, X[unseen], votes.shape[1])
+            votes[unseen] += _member_proba(member, X[unseen], votes.shape[1])
     wrong = (votes.argmax(axis=1) != y)[votes.any(axis=1)]
     return float(wrong.mean()) if len(wrong) else np.nan
 
@@ -126,7 +127,7 @@ class Bagging(PlugInClassifier):
             raise ValueError(
                 f"estimator must be a classifier such as DecisionTree(), not {given!r}."
             )
-        return clone(given)
+        return clone(refittable(given))
 
     def _copies(self, y: Ints) -> Floats:
         return np.ones(len(y))
@@ -150,12 +151,12 @@ class Bagging(PlugInClassifier):
                 batch.any(axis=1, keepdims=True), batch, counts[b : b + step]
             )
             for tree in grower.grow_many(one_hot(y, K), batch):
-                yield copy(member)._adopt(tree, np.arange(K), X.shape[1])
+                yield copy(member)._set_tree(tree, np.arange(K), X.shape[1])
 
     def _running_votes(self, X: Floats) -> Iterator[Floats]:
         X, votes = np.ascontiguousarray(X), np.zeros((len(X), len(self.classes_)))
         for member in self.estimators_:
-            votes += _opinion(member, X, len(self.classes_))
+            votes += _member_proba(member, X, len(self.classes_))
             yield votes
 
     def _posterior(self, X: Floats) -> Floats:
@@ -179,7 +180,7 @@ class RandomForest(Bagging):
         A weight for each label. The samples are drawn from a table that holds each
         row that many times, the lightest class's once. A heavy row is seldom out of
         the bag, so judge such a forest on held-out rows, and not by `oob_error_`.
-    criterion : str
+    criterion : str or function
         The impurity, as in `DecisionTree`.
     """
 
@@ -189,7 +190,7 @@ class RandomForest(Bagging):
         max_features: int | str | None = "sqrt",
         random_state: Seed = None,
         class_weight: ClassWeight = None,
-        criterion: str = "gini",
+        criterion: str | Impurity = "gini",
     ) -> None:
         self.n_estimators = n_estimators
         self.max_features = max_features
@@ -217,7 +218,7 @@ def _fit_clones(
         yield (fresh if np.ptp(y[rows]) else DummyClassifier()).fit(X[rows], y[rows])
 
 
-def _opinion(member: Any, X: Floats, n_classes: int) -> Floats:
+def _member_proba(member: Any, X: Floats, n_classes: int) -> Floats:
     """A member's probability of each class, even of one that its sample lacked."""
     if type(member) is DecisionTree:
         return member.tree_.predict(X)

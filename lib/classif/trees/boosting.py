@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from classif._checks import check_count, check_positive
-from classif._fast.columns import rank_columns
-from classif._fast.grower import Grower
 from classif.arrays import Floats
 from classif.base import ScoreClassifier
+from classif.trees._fast_columns import rank_columns
+from classif.trees._fast_grower import Grower
 from classif.trees.growing import FitTree, Impurity
 
 

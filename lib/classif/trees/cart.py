@@ -1,5 +1,6 @@
 """Classification trees, grown and pruned as in CART (chapter 7)."""
 
+from functools import partial
 from numbers import Integral
 from typing import Self
 
@@ -8,11 +9,11 @@ from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
 from classif._checks import check_choice, check_count, check_positive
-from classif._fast.columns import rank_columns
-from classif._fast.grower import Grower
 from classif.arrays import Floats, Ints, Seed, one_hot
 from classif.base import ClassWeight, PlugInClassifier
-from classif.trees.growing import IMPURITIES, TIE, Impurity
+from classif.trees._fast_columns import rank_columns
+from classif.trees._fast_grower import Grower
+from classif.trees.growing import IMPURITIES, TIE, Impurity, entropy, gini
 from classif.trees.tree import Tree
 
 
@@ -40,8 +41,10 @@ class DecisionTree(PlugInClassifier):
 
     Parameters
     ----------
-    criterion : "gini" or "entropy"
-        The impurity that a split minimises. Entropy is in bits.
+    criterion : "gini", "entropy" or function
+        The impurity that a split minimises. Entropy is in bits. A function gets class
+        shares, a row for each class and a column for each node, and returns a number
+        for each column.
     max_depth : int or None
         The most splits between the root and a leaf.
     min_samples_leaf : int
@@ -64,7 +67,7 @@ class DecisionTree(PlugInClassifier):
 
     def __init__(
         self,
-        criterion: str = "gini",
+        criterion: str | Impurity = "gini",
         max_depth: int | None = None,
         min_samples_leaf: int = 1,
         max_features: int | str | None = None,
@@ -87,7 +90,7 @@ class DecisionTree(PlugInClassifier):
         X, y, weights = self._validate_weighted(X, y, sample_weight, self.class_weight)
         grower = self._grower(X, np.random.default_rng(self.random_state))
         grown = grower.grow(one_hot(y, len(self.classes_)), weights)
-        return self._adopt(grown, self.classes_, X.shape[1])
+        return self._set_tree(grown, self.classes_, X.shape[1])
 
     def apply(self, X: ArrayLike) -> Ints:
         """The leaf of each row, as the number of a node of `tree_`."""
@@ -105,26 +108,51 @@ class DecisionTree(PlugInClassifier):
 
     def _grower(self, X: Floats, rng: np.random.Generator) -> Grower:
         """Check the parameters, and rank the columns of X."""
-        check_choice(self.criterion, "criterion", IMPURITIES)
         if self.max_depth is not None:
             check_count(self.max_depth, "max_depth")
         check_count(self.min_samples_leaf, "min_samples_leaf")
         check_positive(self.ccp_alpha, "ccp_alpha", allow_zero=True)
         tried = _features_tried(self.max_features, X.shape[1])
-        impurity, columns = IMPURITIES[self.criterion], rank_columns(X)
+        impurity, columns = _as_impurity(self.criterion), rank_columns(X)
         return Grower(
             columns, impurity, self.max_depth, self.min_samples_leaf, tried, rng
         )
 
-    def _adopt(self, grown: Tree, classes: np.ndarray, n_features: int) -> Self:
+    def _set_tree(self, grown: Tree, classes: np.ndarray, n_features: int) -> Self:
         """Become the fitted form of a grown tree, which an ensemble may supply."""
         if self.ccp_alpha > 0:
-            grown = prune(grown, IMPURITIES[self.criterion], self.ccp_alpha)
+            grown = prune(grown, _as_impurity(self.criterion), self.ccp_alpha)
         self.tree_, self.classes_, self.n_features_in_ = grown, classes, n_features
         return self
 
     def _posterior(self, X: Floats) -> Floats:
         return self.tree_.predict(X)
+
+
+def _as_impurity(criterion: str | Impurity) -> Impurity:
+    if not callable(criterion):
+        check_choice(criterion, "criterion, unless a function,", IMPURITIES)
+        criterion = IMPURITIES[criterion]
+    return criterion if criterion in (gini, entropy) else partial(_checked, criterion)
+
+
+def _checked(impurity: Impurity, shares: Floats) -> Floats:
+    """The caller's impurity, of shares that sum to 1 and are 0 for an absent class."""
+    # Running sums leave 10⁻¹⁶ in place of 0, which a square root would make 10⁻⁸.
+    shares = np.where(shares < TIE, 0, shares)
+    shares[:, ~shares.any(axis=0)] = 1  # An empty side, which no split will take.
+    values = np.asarray(impurity(shares / shares.sum(axis=0)), dtype=float)
+    if values.shape != shares.shape[1:]:
+        raise ValueError(
+            f"criterion must return a number for each column of shares, of shape "
+            f"{shares.shape}, and not the shape {values.shape}: sum with axis=0."
+        )
+    if not np.isfinite(values).all():
+        raise ValueError(
+            "criterion returned NaN or infinity. It must be finite even where a share "
+            "is 0; for −s·log s, use scipy.special.entr."
+        )
+    return values
 
 
 def _features_tried(max_features: int | str | None, d: int) -> int:

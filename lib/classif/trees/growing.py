@@ -3,8 +3,8 @@
 `Y` holds the class indicators, of shape (n, K), or a real target, of shape (n,). Each
 row has a weight above 0.
 
-The estimators use the impurities below, so an edit to one changes them. They grow the
-same trees as `grow` by a faster route, and call none of the other functions.
+The estimators grow the same trees as `grow` by a faster route, which calls the
+impurity and none of the other functions.
 """
 
 from collections.abc import Callable
@@ -38,7 +38,7 @@ def variance(means: Floats) -> Floats:
     return -(means**2).sum(axis=0)
 
 
-#: What `DecisionTree`'s `criterion` may name. Add yours here.
+#: What `DecisionTree`'s `criterion` may name.
 IMPURITIES: dict[str, Impurity] = {"gini": gini, "entropy": entropy}
 
 

@@ -16,6 +16,7 @@ class Tree:
     `left + 1`. A leaf is its own left child and has an infinite threshold, so that
     a point which reaches it stays there. `weight` is the total weight of a node's
     training rows, and `value` is what it predicts: a number, or one for each class.
+    None of those rows is nearer to the threshold than `margin`.
     """
 
     feature: Ints
@@ -24,11 +25,13 @@ class Tree:
     depth: Ints
     weight: Floats
     value: Floats
+    margin: Floats
 
     @classmethod
     def leaf(cls, value: Floats, weight: float) -> "Tree":
         """A tree of one node."""
-        return cls(*(np.array([field]) for field in (0, np.inf, 0, 0, weight, value)))
+        fields = 0, np.inf, 0, 0, weight, value, 0.0
+        return cls(*(np.array([field]) for field in fields))
 
     def split(
         self, feature: int, threshold: float, left: "Tree", right: "Tree"
@@ -89,4 +92,5 @@ class Tree:
             depth=self.depth[nodes],
             weight=self.weight[nodes],
             value=self.value[nodes],
+            margin=self.margin[nodes],
         )

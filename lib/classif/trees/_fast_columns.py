@@ -42,12 +42,14 @@ class RankedColumns:
         shape = len(self.values), self.ranks.shape[1]
         return csr_array((np.ones(len(rows)), (held, rows)), shape)
 
-    def midpoints(self, features: Ints, below: Ints, above: Ints) -> Floats:
-        """Thresholds half-way between two ranks of each feature."""
+    def midpoints(
+        self, features: Ints, below: Ints, above: Ints
+    ) -> tuple[Floats, Floats]:
+        """Thresholds half-way between two ranks of each feature, and half the gaps."""
         low, high = (self.values[self.origin[features] + r] for r in (below, above))
         middle = low / 2 + high / 2
         # Between two adjacent floats, the middle may round up to the higher.
-        return np.where(middle < high, middle, low)
+        return np.where(middle < high, middle, low), high / 2 - low / 2
 
 
 def check_rows(n: int) -> None:

@@ -12,21 +12,14 @@ from classif.losses import Exponential, Hinge, Logistic, Loss
 
 
 def stages(loss: Loss) -> list[Pairwise]:
-    """The smooth problems to solve in turn, each from the last one's solution.
-
-    The values are checked, so that a loss that a reader has edited takes no shortcut.
-    """
-    m = np.linspace(-40, 40, 801)
-    hinges = [partial(hinge_pairs, width) for width in (1, 0.1, 0.01, 0.001)]
-    shortcuts: list[tuple[type, Floats, list[Pairwise]]] = [
-        (Logistic, np.logaddexp(0, -m), [logistic_pairs]),
-        (Exponential, np.exp(-m), [exponential_pairs]),
-        (Hinge, np.maximum(0, 1 - m), [*hinges]),
-    ]
-    for kind, values, problems in shortcuts:
-        if type(loss) is kind and np.allclose(loss.value(m), values):
-            return problems
-    return [partial(all_pairs, loss)]
+    """The smooth problems to solve in turn, each from the last one's solution."""
+    shortcuts: dict[type, list[Pairwise]] = {
+        Logistic: [logistic_pairs],
+        Exponential: [exponential_pairs],
+        Hinge: [partial(hinge_pairs, width) for width in (1, 0.1, 0.01, 0.001)],
+    }
+    # By exact type: a subclass may have another formula.
+    return shortcuts.get(type(loss), [partial(all_pairs, loss)])
 
 
 def logistic_pairs(positives: Floats, negatives: Floats) -> PairRisk:

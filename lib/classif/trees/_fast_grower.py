@@ -6,14 +6,14 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
-from classif._fast.columns import (
+from classif.arrays import BLOCK_SIZE, Floats, Ints
+from classif.trees._fast_columns import (
     Level,
     RankedColumns,
     starts_of,
     tally,
     tally_by_product,
 )
-from classif.arrays import BLOCK_SIZE, Floats, Ints
 from classif.trees.growing import TIE, Impurity, gini
 from classif.trees.tree import Tree
 
@@ -59,11 +59,11 @@ class Grower:
         for depth in count():
             totals = _totals(table, level)
             feature, rank = np.zeros((2, len(tree_of)), dtype=np.intp)
-            threshold = np.full(len(tree_of), np.inf)
+            threshold, margin = np.full(len(tree_of), np.inf), np.zeros(len(tree_of))
             mixed = _mixed(labels, level) & (depth != self.max_depth)
             if mixed.any():
                 found = self._splits(table, level.only(mixed), totals[:, mixed])
-                feature[mixed], rank[mixed], threshold[mixed] = found
+                feature[mixed], rank[mixed], threshold[mixed], margin[mixed] = found
 
             split = threshold < np.inf
             numbers, n_nodes = n_nodes + np.arange(len(tree_of)), n_nodes + len(tree_of)
@@ -71,7 +71,7 @@ class Grower:
             means = (totals[2:] / totals[1]).T.reshape(-1, *targets.shape[1:])
             depths, value = np.full(len(tree_of), depth), low + span * means
             records.append(
-                (tree_of, feature, threshold, left, depths, totals[1], value)
+                (tree_of, feature, threshold, left, depths, totals[1], value, margin)
             )
             if not split.any():
                 break
@@ -86,8 +86,8 @@ class Grower:
 
     def _splits(
         self, table: Floats, level: Level, totals: Floats
-    ) -> tuple[Ints, Ints, Floats]:
-        """Each node's feature, last rank on the left, and threshold (∞ if none)."""
+    ) -> tuple[Ints, Ints, Floats, Floats]:
+        """Each node's feature, last rank on the left, threshold (or ∞) and margin."""
         n_nodes, d = totals.shape[1], len(self.columns.ranks)
         features, tried = np.broadcast_to(np.arange(d), (n_nodes, d)), d
         if self.rng and self.max_features and self.max_features < d:
@@ -111,10 +111,12 @@ class Grower:
 
         feature = features[np.arange(n_nodes), best]
         below, above = chosen[1:].astype(np.intp)
-        threshold = np.full(n_nodes, np.inf)
+        threshold, margin = np.full(n_nodes, np.inf), np.zeros(n_nodes)
         can = chosen[0] < np.inf
-        threshold[can] = self.columns.midpoints(feature[can], below[can], above[can])
-        return feature, below, threshold
+        threshold[can], margin[can] = self.columns.midpoints(
+            feature[can], below[can], above[can]
+        )
+        return feature, below, threshold, margin
 
     def _search(
         self, table: Floats, level: Level, totals: Floats, features: Ints

@@ -5,63 +5,64 @@ an interior-point method do not: it takes about twenty, each a linear system in 
 features. SMO has the last word, so the optimality conditions hold as it checks them.
 """
 
-from collections import deque
 from collections.abc import Iterator
-from itertools import islice
 
 import numpy as np
 
-from classif._fast.kernels import WHOLE_ROWS, GramRows
 from classif._numerics import solve_positive, weighted_square
 from classif.arrays import Floats, with_intercept
-from classif.kernels.features import KernelFeatures
+from classif.kernels._fast_gram import WHOLE_ROWS, GramRows
+from classif.kernels.features import feature_map
 from classif.kernels.kernel import Kernel
 from classif.margins.smo import Iterate, smo
 
-#: `SVM`'s default `max_iter`. A lower one asks for plain SMO, cut short.
-MAX_ITER = 1_000_000
+#: This many steps without real progress mean that SMO is slow, or has stalled.
+PATIENCE = 50_000
 #: The most features for which the interior-point method takes only seconds.
 MAX_FEATURES = 1_500
 MAX_INTERIOR_STEPS = 100
 
 
-def solve_dual(
-    kernel: Kernel, X: Floats, y: Floats, C: Floats, tol: float, max_iter: int
-) -> tuple[Iterate, int]:
-    """SMO's last iterate, and the number of its steps."""
-    linear = kernel.name == "linear"
-    rank = min(X.shape) if linear else len(X)
-    whole = len(X) <= min(WHOLE_ROWS, 4 * rank)
-    G = kernel.gram(X) if whole else GramRows(kernel, X)
-    steps = enumerate(smo(G, y, C, tol))
-    if max_iter < MAX_ITER:
-        n_steps, last = deque(islice(steps, max_iter + 1), maxlen=1).pop()
-        return last, n_steps
-
-    if rank <= MAX_FEATURES:
-        # Let SMO try for about as long as the other method would take.
-        budget = 10 + rank**3 // 20_000 if linear else MAX_ITER // 20
-        n_steps, last = deque(islice(steps, budget + 1), maxlen=1).pop()
-        if last[2] <= tol:
-            return last, n_steps
-        H = KernelFeatures.spanning(kernel, X)(X)
-        if H.shape[1] > len(H):  # The same inner products, in fewer columns.
-            H = H @ np.linalg.qr(H.T).Q
-        steps = enumerate(smo(G, y, C, tol, near_optimum(H, y, C)), n_steps)
-    return _until_stalled(steps, max_iter, max_iter // 20)
+def gram_matrix(kernel: Kernel, X: Floats) -> Floats | GramRows:
+    """The whole matrix if that is cheap, and otherwise its rows on demand."""
+    whole = len(X) <= min(WHOLE_ROWS, 4 * _largest_rank(kernel, X))
+    return kernel.gram(X) if whole else GramRows(kernel, X)
 
 
-def _until_stalled(
-    steps: Iterator[tuple[int, Iterate]], max_iter: int, patience: int
-) -> tuple[Iterate, int]:
-    """Go on as long as the violation halves within `patience` steps."""
-    record, deadline = np.inf, max_iter
+def run(
+    steps: Iterator[tuple[int, Iterate]], max_iter: int, patience: float = np.inf
+) -> tuple[int, Iterate]:
+    """The last step: `max_iter` at most, and `patience` after the violation halved."""
+    record, deadline = np.inf, float(max_iter)
     for n_steps, last in steps:
         if last[2] < record / 2:
             record, deadline = last[2], min(max_iter, n_steps + patience)
         if n_steps >= deadline:
             break
-    return last, n_steps
+    return n_steps, last
+
+
+def restarted_smo(
+    kernel: Kernel, X: Floats, y: Floats, C: Floats, tol: float, max_iter: int
+) -> tuple[int, Iterate]:
+    """The number of SMO's steps, and its last iterate."""
+    G, rank = gram_matrix(kernel, X), _largest_rank(kernel, X)
+    steps = enumerate(smo(G, y, C, tol))
+    if rank <= MAX_FEATURES:
+        # Let SMO try for about as long as the other method would take.
+        budget = 10 + rank**3 // 20_000 if kernel.is_linear else PATIENCE
+        n_steps, last = run(steps, min(budget, max_iter))
+        if last[2] <= tol or n_steps == max_iter:
+            return n_steps, last
+        H = feature_map(kernel, X)(X)
+        if H.shape[1] > len(H):  # The same inner products, in fewer columns.
+            H = H @ np.linalg.qr(H.T).Q
+        steps = enumerate(smo(G, y, C, tol, near_optimum(H, y, C)), n_steps)
+    return run(steps, max_iter, max(PATIENCE, max_iter // 20))
+
+
+def _largest_rank(kernel: Kernel, X: Floats) -> int:
+    return min(X.shape) if kernel.is_linear else len(X)
 
 
 def near_optimum(H: Floats, y: Floats, C: Floats) -> Floats:

@@ -9,7 +9,6 @@ from math import isqrt
 
 import numpy as np
 from scipy.spatial import KDTree
-from scipy.spatial.distance import cdist
 
 from classif.arrays import Floats, Ints, in_blocks
 
@@ -17,12 +16,6 @@ Nearest = Callable[[Floats, Floats, int], Ints]
 
 # Past this dimension, a k-d tree visits most of the points anyway.
 MAX_TREE_DIMENSION = 8
-
-
-def is_euclidean(nearest: Nearest, d: int) -> bool:
-    """Whether the definition ranks by Euclidean distance: a reader may edit it."""
-    points = np.random.default_rng(0).normal(size=(16, d))
-    return np.array_equal(nearest(points, points, 16), cdist(points, points).argsort())
 
 
 def smallest(values: Floats, count: int) -> Ints:
@@ -44,12 +37,28 @@ def smallest(values: Floats, count: int) -> Ints:
 
 
 class Neighbours:
-    """Training points, prepared for many searches of the k nearest."""
+    """Training points, searched for the k nearest by calling `nearest`."""
 
     def __init__(self, nearest: Nearest, points: Floats, k: int) -> None:
         self.nearest, self.points, self.k = nearest, points.copy(), k
+
+    def search(self, queries: Floats) -> Ints:
+        """For each query, the row numbers of its k nearest points, nearest first."""
+        return self._by_definition(queries, self.k)
+
+    def _by_definition(self, queries: Floats, k: int) -> Ints:
+        return in_blocks(
+            lambda block: self.nearest(self.points, block, k), queries, len(self.points)
+        )
+
+
+class EuclideanNeighbours(Neighbours):
+    """The same in Euclidean distance, by a k-d tree or a matrix product."""
+
+    def __init__(self, nearest: Nearest, points: Floats, k: int) -> None:
+        super().__init__(nearest, points, k)
         n, d = points.shape
-        self.sort_all = 4 * k >= n or not is_euclidean(nearest, d)
+        self.sort_all = 4 * k >= n
         self.tree = None
         if d <= MAX_TREE_DIMENSION and not self.sort_all:
             self.tree = KDTree(self.points)
@@ -59,17 +68,11 @@ class Neighbours:
             self.norms = np.einsum("ij,ij->i", self.centred, self.centred)
 
     def search(self, queries: Floats) -> Ints:
-        """For each query, the row numbers of its k nearest points, nearest first."""
         if self.sort_all:
-            return self._by_definition(queries, self.k)
+            return super().search(queries)
         if self.tree:
             return self._by_tree(self.tree, queries)
         return in_blocks(self._by_products, queries, len(self.points))
-
-    def _by_definition(self, queries: Floats, k: int) -> Ints:
-        return in_blocks(
-            lambda block: self.nearest(self.points, block, k), queries, len(self.points)
-        )
 
     def _by_tree(self, tree: KDTree, queries: Floats) -> Ints:
         distances, rows = tree.query(queries, self.k + 1)
