@@ -1,5 +1,6 @@
 """What a classifier needs when it is built around another."""
 
+from inspect import signature
 from typing import Any
 
 import numpy as np
@@ -7,16 +8,14 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, MetaEstimatorMixin, clone
 from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import Pipeline
-from sklearn.utils import Tags, get_tags
+from sklearn.utils import Tags, _safe_indexing, get_tags, indexable
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import (
     check_consistent_length,
     check_is_fitted,
-    has_fit_parameter,
     validate_data,
 )
 
-from classif.arrays import Floats
 from classif.base import code_labels
 
 
@@ -26,23 +25,28 @@ def weight_keyword(estimator: Any) -> str | None:
         name, last = estimator.steps[-1]
         keyword = weight_keyword(last)
         return keyword and f"{name}__{keyword}"
-    frozen = isinstance(estimator, FrozenEstimator)  # Its fit does nothing.
-    return (
-        "sample_weight"
-        if frozen or has_fit_parameter(estimator, "sample_weight")
-        else None
+    parameters = signature(estimator.fit).parameters.values()
+    taken = any(
+        p.name == "sample_weight" or p.kind == p.VAR_KEYWORD for p in parameters
     )
+    return "sample_weight" if taken else None
 
 
-def fit_copy(
-    estimator: Any, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None
-) -> Any:
-    """A copy of the estimator, fitted with the weights if there are any."""
-    if sample_weight is None:
-        return clone(estimator).fit(X, y)
-    if not (keyword := weight_keyword(estimator)):
-        raise ValueError(f"{estimator!r} takes no sample_weight.")
-    return clone(estimator).fit(X, y, **{keyword: sample_weight})
+def fit_copy(estimator: Any, X: Any, y: Any, rows: Any = None, **params: Any) -> Any:
+    """A copy of the estimator, fitted to these rows or to all.
+
+    Each of `params`, such as `sample_weight`, has an entry for each row, or is None.
+    """
+    params = {name: value for name, value in params.items() if value is not None}
+    if "sample_weight" in params:
+        if not (keyword := weight_keyword(estimator)):
+            raise ValueError(f"{estimator!r} takes no sample_weight.")
+        params[keyword] = params.pop("sample_weight")
+    if rows is not None:
+        columns = indexable(X, y, *params.values())
+        X, y, *values = (_safe_indexing(column, rows) for column in columns)
+        params = dict(zip(params, values, strict=True))
+    return clone(estimator).fit(X, y, **params)
 
 
 def refittable(estimator: Any) -> Any:
@@ -96,13 +100,11 @@ class Wrapper(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):
             code_labels(self, labels)
         return labels
 
-    def _take_classes(self, model: Any, labels: NDArray[Any], weights: Floats) -> None:
+    def _take_classes(self, model: Any, labels: NDArray[Any]) -> None:
         """Set `classes_` to the model's own: a sample may lack one of them."""
         known = np.asarray(model.classes_)
         code_labels(self, known)
-        if unknown := set(np.unique(labels[weights > 0]).tolist()) - set(
-            known.tolist()
-        ):
+        if unknown := set(np.unique(labels).tolist()) - set(known.tolist()):
             raise ValueError(
                 f"y holds {sorted(unknown)}, but the classifier knows only the "
                 f"classes {known.tolist()}."

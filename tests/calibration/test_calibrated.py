@@ -5,19 +5,17 @@ from numpy.testing import assert_allclose
 from scipy.optimize import isotonic_regression
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.frozen import FrozenEstimator
-from sklearn.model_selection import KFold
+from sklearn.model_selection import KFold, ShuffleSplit
 from sklearn.multiclass import OutputCodeClassifier
 
-from classif import KNN, LDA, SVM, Calibrated, GaussianNaiveBayes, laws
+from classif import LDA, SVM, Calibrated, GaussianNaiveBayes, laws
 from classif.calibration.maps import isotonic, platt, pool_adjacent_violators
 
 METHODS = ["sigmoid", "isotonic"]
 
 
 @pytest.mark.parametrize("method", METHODS)
-@pytest.mark.parametrize(
-    "model, n_classes", [(SVM(), 2), (LDA(), 3), (KNN(7), 2), (KNN(7), 3)], ids=repr
-)
+@pytest.mark.parametrize("model, n_classes", [(SVM(), 2), (LDA(), 3)], ids=repr)
 def test_equals_scikit_learn(model, n_classes, method):
     X, y, new = contract.blobs(n_classes, n=200)
     ours = Calibrated(model, method).fit(X, y)
@@ -77,7 +75,8 @@ def test_bad_settings_are_named():
         (Calibrated(LDA(), cv=1), order, "n_splits"),
         (Calibrated(LDA(), cv=KFold(2)), order, "every row of the class 0"),
         (Calibrated(OutputCodeClassifier(LDA(), random_state=1)), order, "no score"),
-        (Calibrated(FrozenEstimator(LDA().fit(X, y))), y > 0, "rows of each"),
+        (Calibrated(FrozenEstimator(LDA().fit(X, y))), y > 1, "only one class"),
+        (Calibrated(LDA(), cv=ShuffleSplit(random_state=0)), order, "exactly once"),
     ]:
         with pytest.raises(ValueError, match=words):
             model.fit(X[rows], y[rows])

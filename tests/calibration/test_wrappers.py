@@ -13,16 +13,25 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from classif import KNN, LDA, Calibrated, Conformal, datasets
+from classif import KNN, LDA, Calibrated, Conformal, LogisticRegression, datasets
 
 MODELS = [
-    Calibrated(LDA(), cv=2),
+    Calibrated(LogisticRegression(alpha=0.1), cv=2),
     Calibrated(KNN(3), "isotonic", cv=2),
     Conformal(KNN(3), coverage=0.5, random_state=0),
 ]
 
 
-@parametrize_with_checks(MODELS)
+def weights_reach_only_the_maps(model):
+    checks = [
+        f"check_sample_weight_equivalence_on_{x}_data" for x in ("dense", "sparse")
+    ]
+    return dict.fromkeys(
+        checks if isinstance(model.estimator, KNN) else [], "KNN takes no weights"
+    )
+
+
+@parametrize_with_checks(MODELS, expected_failed_checks=weights_reach_only_the_maps)
 def test_scikit_learn_contract(estimator, check):
     check(estimator)
 

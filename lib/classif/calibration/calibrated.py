@@ -81,8 +81,8 @@ class Calibrated(Wrapper):
             given = None
         if len(np.unique(y[kept])) < 2:
             raise ValueError("y holds only one class; calibration needs at least two.")
-        model = fit_copy(self.estimator, X, y, given)
-        self._take_classes(model, y, weights)
+        model = fit_copy(self.estimator, X, y, sample_weight=given)
+        self._take_classes(model, y[kept])
 
         outputs = self._held_out(model, X, y, given, groups)[kept]
         self._floor = max(outputs[outputs > 0].min(initial=1) / 2, np.finfo(float).tiny)
@@ -126,16 +126,14 @@ class Calibrated(Wrapper):
         order = np.concatenate([held for _, held in folds])
         if not np.array_equal(np.sort(order), np.arange(len(y))):
             raise ValueError("cv must hold each row out exactly once.")
-        parts = []
+        parts, counted = [], np.ones(len(y), bool) if weights is None else weights > 0
         for kept, held in folds:
-            given = None if weights is None else weights[kept]
-            seen = y[kept] if given is None else y[kept][given > 0]
-            if absent := np.setdiff1d(np.intersect1d(self.classes_, y), seen).tolist():
+            if absent := np.setdiff1d(y[counted], y[kept][counted[kept]]).tolist():
                 raise ValueError(
                     f"One fold holds every row of the class {absent[0]!r}, so no fit "
                     "can score them. Each class needs rows in at least two folds."
                 )
-            fit = fit_copy(self.estimator, _safe_indexing(X, kept), y[kept], given)
+            fit = fit_copy(self.estimator, X, y, kept, sample_weight=weights)
             parts.append(_outputs(fit, _safe_indexing(X, held)))
         return np.vstack(parts)[order.argsort()]
 

@@ -11,7 +11,6 @@ from sklearn.frozen import FrozenEstimator
 from sklearn.model_selection import train_test_split
 from sklearn.utils.multiclass import unique_labels
 
-from classif._checks import check_weights
 from classif.arrays import Floats, Seed
 from classif.wrapper import Wrapper, fit_copy
 
@@ -63,27 +62,23 @@ class Conformal(Wrapper):
         self.coverage = coverage
         self.random_state = random_state
 
-    def fit(
-        self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None
-    ) -> Self:
+    def fit(self, X: ArrayLike, y: ArrayLike, **params: Any) -> Self:
         """Keep rows aside, fit the classifier to the others, and find the threshold.
 
-        The weights go to the classifier alone. The guarantee is for a row drawn as
-        these were, so each row kept aside counts once.
+        `params`, such as `sample_weight`, go to the classifier alone. The guarantee is
+        for a row drawn as these were, so each row kept aside counts once.
         """
         self._check_settings()
         y = self._validate_labels(X, y)
-        weights = check_weights(sample_weight, len(y), "sample_weight")
         if isinstance(self.estimator, FrozenEstimator):
             self.estimator_, X_aside, y_aside = self.estimator, X, y
         else:
             # Not stratified: the rows kept aside must be drawn as a new row is.
             seed = np.random.default_rng(self.random_state).integers(2**31)
-            X_fit, X_aside, y_fit, y_aside, weights, _ = train_test_split(
-                X, y, weights, test_size=1 / 4, random_state=seed
+            rows, _, _, X_aside, _, y_aside = train_test_split(
+                np.arange(len(y)), X, y, test_size=1 / 4, random_state=seed
             )
-            given = None if sample_weight is None else weights
-            self.estimator_ = fit_copy(self.estimator, X_fit, y_fit, given)
+            self.estimator_ = fit_copy(self.estimator, X, y, rows, **params)
         self.classes_ = unique_labels(y, self.estimator_.classes_)
         self.scores_ = self.predict_proba(X_aside)[y_aside[:, None] == self.classes_]
         self.threshold_ = conformal_threshold(self.scores_, self.coverage)

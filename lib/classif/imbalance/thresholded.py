@@ -37,10 +37,8 @@ class Thresholded(Wrapper):
         self.estimator = estimator
         self.threshold = threshold
 
-    def fit(
-        self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None
-    ) -> Self:
-        """Fit the estimator as usual: the threshold plays no part yet."""
+    def fit(self, X: ArrayLike, y: ArrayLike, **params: Any) -> Self:
+        """Fit the estimator as usual, passing on `params` such as `sample_weight`."""
         self._checked_threshold()
         if not hasattr(self.estimator, "predict_proba"):
             raise ValueError(
@@ -48,9 +46,11 @@ class Thresholded(Wrapper):
                 "to threshold. Give it a class_weight instead."
             )
         labels = self._validate_labels(X, y)
-        weights = check_weights(sample_weight, len(labels), "sample_weight")
-        model = fit_copy(self.estimator, X, y, sample_weight)
-        self._take_classes(model, labels, weights)
+        model = fit_copy(self.estimator, X, y, **params)
+        weights = check_weights(
+            params.get("sample_weight"), len(labels), "sample_weight"
+        )
+        self._take_classes(model, labels[weights > 0])
         self.estimator_ = model
         return self
 

@@ -43,6 +43,7 @@ class OneVsRest(ScoreClassifier):
     estimator : classifier
         Each copy sees the label 1 for its class and 0 for the rest. Its score is
         its `decision_function`, or failing that its log-odds, or its prediction.
+        Further arguments of `fit`, such as `sample_weight`, are passed on to it.
 
     Attributes
     ----------
@@ -53,15 +54,13 @@ class OneVsRest(ScoreClassifier):
     def __init__(self, estimator: Any) -> None:
         self.estimator = estimator
 
-    def fit(
-        self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None
-    ) -> Self:
+    def fit(self, X: ArrayLike, y: ArrayLike, **params: Any) -> Self:
         """Solve K problems, each on all the rows."""
         X, codes = self._validate(X, y)
         model = refittable(self.estimator)
         targets = [1] if len(self.classes_) == 2 else range(len(self.classes_))
         self.estimators_ = [
-            fit_copy(model, X, (codes == c).astype(int), sample_weight) for c in targets
+            fit_copy(model, X, (codes == c).astype(int), **params) for c in targets
         ]
         return self
 
@@ -90,18 +89,15 @@ class OneVsOne(ScoreClassifier):
     def __init__(self, estimator: Any) -> None:
         self.estimator = estimator
 
-    def fit(
-        self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None
-    ) -> Self:
+    def fit(self, X: ArrayLike, y: ArrayLike, **params: Any) -> Self:
         """Solve K(K − 1)/2 problems, each on the rows of two classes."""
-        X, codes, weights = self._validate_weighted(X, y, sample_weight)
+        X, codes = self._validate(X, y)
+        model = refittable(self.estimator)
         self.estimators_ = []
         for first, second in combinations(range(len(self.classes_)), 2):
             rows = (codes == first) | (codes == second)
-            labels = (codes[rows] == second).astype(int)
-            given = None if sample_weight is None else weights[rows]
-            model = fit_copy(refittable(self.estimator), X[rows], labels, given)
-            self.estimators_.append(model)
+            labels = (codes == second).astype(int)
+            self.estimators_.append(fit_copy(model, X, labels, rows, **params))
         return self
 
     def _scores(self, X: Floats) -> Floats:
