@@ -27,6 +27,7 @@ SINGLE = {
     "classif.arrays": ["with_intercept"],
     "classif.foundations.knn": ["vote"],
     "classif.kernels": ["Kernel"],
+    "classif.multiclass": ["largest_hinge", "sum_of_hinges"],
     "classif.probabilities.em": ["Components", "e_step", "m_step"],
 }
 #: Methods that one part of the library calls on another.

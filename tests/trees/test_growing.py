@@ -29,7 +29,8 @@ def tied(seed, n_classes=3, n=60):
 
 def assert_same_tree(one, other):
     for name, values in vars(one).items():
-        assert_allclose(getattr(other, name), values, atol=1e-12, err_msg=name)
+        if name != "margin":  # Only drawings need it, and `grow` leaves it at 0.
+            assert_allclose(getattr(other, name), values, atol=1e-12, err_msg=name)
 
 
 def test_the_costs_of_three_reds_and_a_blue():
