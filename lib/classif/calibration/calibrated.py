@@ -40,7 +40,8 @@ class Calibrated(Wrapper):
         Its score is its `decision_function`, or else the log-odds of its
         `predict_proba`, where 0 counts as half the least probability above 0 that a
         held-out row got. To use one that is fitted already, wrap it in scikit-learn's
-        `FrozenEstimator`, and give `fit` rows that it has not seen.
+        `FrozenEstimator`, and give `fit` rows that it has not seen. A class that those
+        rows lack gets a probability near 0.
     method : "sigmoid" or "isotonic"
         Platt's logistic curve, or the best non-decreasing map, which needs more rows.
     cv : int or splitter
@@ -87,11 +88,10 @@ class Calibrated(Wrapper):
         outputs = self._held_out(model, X, y, given, groups)[kept]
         self._floor = max(outputs[outputs > 0].min(initial=1) / 2, np.finfo(float).tiny)
         scores = self._scores(model, outputs)
+        targets = y[kept] == self.classes_[-scores.shape[1] :, None]
         self.maps_ = [
-            METHODS[self.method](column, 1.0 * (y[kept] == label), weights[kept])
-            for column, label in zip(
-                scores.T, self.classes_[-scores.shape[1] :], strict=True
-            )
+            METHODS[self.method](column, 1.0 * target, weights[kept])
+            for column, target in zip(scores.T, targets, strict=True)
         ]
         self.estimator_ = model
         return self

@@ -71,7 +71,8 @@ def middle_intercept(objective: Objective, scores: Floats, found: float) -> floa
     """The middle of the best intercepts to add to the scores; `found` is one of them.
 
     With the hinge and no margin equal to 1 they fill an interval, in which Newton's
-    method would stop wherever rounding led it. Bisection finds the two ends.
+    method would stop wherever rounding led it. Bisection finds the two ends, for
+    any loss; `margins.smo.best_intercept` is the hinge's closed form.
     """
     width, reach = WIDTHS[-1], np.abs(scores).max() + abs(found) + 2
 

@@ -3,6 +3,8 @@
 SMO's steps grow in number with C and with the spread of the columns' scales. Those of
 an interior-point method do not: it takes about twenty, each a linear system in the
 features. SMO has the last word, so the optimality conditions hold as it checks them.
+
+`multiclass.solver` could solve the same problem, but takes about three times as long.
 """
 
 from collections.abc import Iterator
