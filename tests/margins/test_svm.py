@@ -23,6 +23,10 @@ MODELS = [LINEAR, GAUSSIAN, SVM(kernel="poly", degree=2, coef0=1, tol=EXACT)]
 each_kernel = pytest.mark.parametrize("model", MODELS, ids=lambda m: m.kernel)
 
 
+def libsvm(model):
+    return SVC(**{k: v for k, v in model.get_params().items() if k != "solver"})
+
+
 def alphas(model, y):
     alpha = np.zeros(len(y))
     alpha[model.support_] = model.dual_coef_[0] * (2 * y[model.support_] - 1)
@@ -142,7 +146,7 @@ def test_ties_and_rounded_weights_move_neither_intercept_nor_support(seed):
     times = rng.integers(1, 4, size=6).repeat(2)  # the classes weigh the same
     model = SVM(C=0.1 / 3, kernel=["linear", "rbf"][seed % 2], gamma=1, tol=EXACT)
     ours = model.fit(X, y, sample_weight=times)
-    theirs = SVC(**model.get_params()).fit(X, y, sample_weight=times)
+    theirs = libsvm(model).fit(X, y, sample_weight=times)
     repeated = clone(model).fit(X.repeat(times, axis=0), y.repeat(times))
     assert_allclose(ours.intercept_, repeated.intercept_, atol=1e-8)
     assert_allclose(ours.dual_coef_.sum(), 0, atol=1e-12)
@@ -183,6 +187,14 @@ def test_solver_smo_cut_short_gives_that_iterate_of_plain_smo():
     for n in 1, 40:
         fit = SVM(kernel="linear", max_iter=n, solver="smo").fit(X, y)
         assert_allclose(alphas(fit, y), np.abs(iterates[n][0]), atol=1e-9)
+
+
+@pytest.mark.parametrize("max_iter", [5000, 1_000_000])
+def test_solver_smo_counts_the_steps_of_the_plain_algorithm(lecture, max_iter):
+    X, y = lecture.X_train, lecture.y_train
+    fit = SVM(kernel="linear", max_iter=max_iter, solver="smo").fit(X, y)
+    assert fit.n_iter_ == len(list(smo(X @ X.T, 2.0 * y - 1, 1))) - 1
+    assert SVM(kernel="linear", max_iter=max_iter).fit(X, y).n_iter_ < fit.n_iter_ / 10
 
 
 @pytest.mark.filterwarnings("error")

@@ -159,7 +159,7 @@ def test_stopping_short_warns(monkeypatch):
 @pytest.mark.parametrize(
     ("settings", "n", "n_classes", "words"),
     [
-        ({"loss": "hinge"}, 9, 3, "loss must be one of"),
+        ({"loss": "hinge"}, 9, 3, "loss.* must be one of"),
         ({"alpha": 0}, 9, 3, "alpha"),
         ({}, 6_001, 3, "6,001 × 6,001"),
         ({"gamma": 9}, 500, 10, "4,509 × 4,509"),
