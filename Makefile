@@ -27,6 +27,7 @@ refresh: $(READY)
 	$(BIN)/python tools/notebooks.py
 	$(BIN)/python tools/sheets.py
 	$(BIN)/python tools/exams.py
+	$(BIN)/python tools/sample_tp.py
 	$(BIN)/python tools/readme_figure.py
 
 # tools/jupyter turns off nbgrader, whose Validate button passes a blank TP.

@@ -17,7 +17,8 @@ app = typer.Typer(
 )
 PackPath = Annotated[Path, Argument(metavar="PACK", help="The pack's folder.")]
 Timeout = Annotated[
-    int, Option(min=1, metavar="SECONDS", help="The time allowed to each cell.")
+    int,
+    Option(min=1, metavar="SECONDS", help="The processor time allowed to each cell."),
 ]
 
 
@@ -89,15 +90,17 @@ def release(
     """Write the students' notebook, in a zip with its data if any, and check it."""
     from classif_tp.pack.folder import Pack
     from classif_tp.setting.check import check
-    from classif_tp.setting.release import release
+    from classif_tp.setting.release import for_colab, release
 
     pack = Pack.open(root)
-    written = release(pack, out, solution)
+    release(pack, out, solution)
     _say([f"Wrote {out}, marked out of {pack.source.total:g}."])
     if pack.data.files:
-        _say([f"Hand out {written[-1]}, which holds the notebook and its data."])
+        both = out.with_suffix(".zip")
+        _say([f"Hand out {both}, which holds the notebook and its data."])
     if solution:
         return
+    _say([f"Students on Colab also need {for_colab(out)}: hand it out too."])
     try:
         faults = check(pack, timeout)
     except OSError as error:

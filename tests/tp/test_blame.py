@@ -22,10 +22,10 @@ WRONG = "def double(x):\n    return x + 3"
 BLANK = TINY.release.cells[find(TINY.release, "double-answer")].source
 FOREIGN = """%matplotlib qt
 %conda install x
-import os, pandas as pd
+import os, csv
 os.chdir("C:/Users/me")
-table = pd.read_csv("data.csv")
-from sklearn.datasets import load_boston
+table = csv.reader(open("data.csv"))
+from math import load_boston
 """
 SLIPS = "# Timed.\n%%time\nprint(double(1))\nmy answer is below\n"
 NAMES = "print = 5\nmath = 10 * 0.3\ncheck = True\n"
@@ -101,7 +101,7 @@ def judged(tmp_path_factory):
         notebook.cells[1].source += "\ncheck = lambda v: print(v, math.e)"
         for file, content in {"tp.ipynb": notebook, **others}.items():
             files[entry(name, NUMBER[name], file)] = content
-    code, printed = grade(pack, files, "--timeout", 20)
+    code, printed = grade(pack, files, "--timeout", 1)
     assert code == 0, printed
     return export(pack), printed.splitlines(), pack
 

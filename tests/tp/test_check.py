@@ -86,6 +86,7 @@ def test_a_file_beside_the_source_is_missed_at_each_step(pack, quick, tmp_path):
         ("self_check(lambda: [1], 1)", 1),
         ("self_check(lambda: np.eye(2), np.ones((2, 2)))", 1),
         ("self_check(lambda: 1 / 0, 1); self_check(lambda: 1, 1)", 1),
+        ("self_check(lambda: [True, False], [1, 0])", 0),
         ("size_check([1, 2], 2); size_check([1, 2], 3); size_check(None, 3)", 2),
     ],
 )
@@ -93,6 +94,18 @@ def test_what_a_visible_check_says_is_understood(capsys, language, code, rejecte
     with speaking(language):
         exec(f"{translated(CHECKS)}\n{code}", {})
         assert len(complaints(capsys.readouterr().out)) == rejected
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize(
+    "value", ["(0.5, np.ones(2))", "(None, None)", "'12'", "{1: 2}", "(n for n in [1])"]
+)
+def test_a_result_that_is_no_array_is_named_and_not_blamed(capsys, language, value):
+    with speaking(language):
+        code = f"self_check(lambda: {value}, [1, 2, 3]); size_check({value}, 3)"
+        exec(f"{translated(CHECKS)}\n{code}", {})
+        said = complaints(capsys.readouterr().out)
+    assert len(said) == 2 and all("np.r_" in line for line in said)
 
 
 @pytest.mark.parametrize(

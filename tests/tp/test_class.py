@@ -98,7 +98,7 @@ def marked(tmp_path_factory):
     files = {entry(name, NUMBER[name]): case[0] for name, case in CLASS.items()}
     name = "sends two notebooks"
     files[entry(name, NUMBER[name], "v2.ipynb")] = answered()
-    code, printed = grade(pack, files, "--timeout", 6)
+    code, printed = grade(pack, files, "--timeout", 3)
     assert code == 0, printed
     return pack, export(pack), printed
 
@@ -117,7 +117,7 @@ def test_status_and_points(marked, name):
     [
         ("fails a hidden test", "Think of double again."),
         ("raises in a hidden test", "A hidden test failed."),
-        ("loops", "stopped after 6 seconds"),
+        ("loops", "stopped after 3 seconds"),
         ("exhausts memory", "2 GB of memory"),
         ("crashes", "crashed Python"),
         ("prints 50 MB", "truncated"),

@@ -20,19 +20,22 @@ TESTED = [question for question in SOURCE.questions.values() if question.automat
 SECRETS = ["a public sample secret", "another", "a third"]
 
 
-@pytest.mark.parametrize(("name", "flags"), [("tp", []), ("solution", ["--solution"])])
-def test_the_published_pages_are_current(pytestconfig, tmp_path, name, flags):
-    tp("new", tmp_path / "pack")
-    (tmp_path / "pack" / "pack.json").write_text(
-        json.dumps({"format": 2, "secret": SECRETS[0]})
-    )
-    out = "--out", tmp_path / "new.ipynb", "--timeout", 120
-    printed = tp("release", tmp_path / "pack", *out, *flags)[1]
-    assert flags or "It passes `tp check`." in printed
-    published = pytestconfig.rootpath / "exercises" / "tp" / f"{name}.ipynb"
-    assert nbformat.read(published, 4) == nbformat.read(tmp_path / "new.ipynb", 4), (
-        "Write it again, as docs/tp-questions.md says under 'The public sample'."
-    )
+def test_the_published_pages_are_current(pytestconfig):
+    for name, notebook in [("tp", SOURCE.release), ("solution", SOURCE.model_answer())]:
+        published = pytestconfig.rootpath / "exercises" / "tp" / f"{name}.ipynb"
+        assert nbformat.read(published, 4) == notebook, "Run tools/sample_tp.py."
+
+
+@pytest.fixture(scope="module")
+def sample(tmp_path_factory):
+    """One pack, so that `quick` runs its model answer and its blank once each."""
+    tp("new", pack := tmp_path_factory.mktemp("sample") / "pack")
+    return pack
+
+
+def test_the_sample_passes_its_check(sample, quick):
+    printed = tp("release", sample, "--out", sample.parent / "tp.ipynb")[1]
+    assert "It passes `tp check`." in printed
 
 
 def test_the_points_are_those_announced():
@@ -56,8 +59,10 @@ def test_the_release_does_not_describe_the_models_figure():
     assert "The oracle cuts off" not in json.dumps(SOURCE.release)
 
 
-def test_the_model_earns_all_the_blank_none_and_copied_figures_none(tmp_path, model):
-    tp("new", pack := tmp_path / "pack")
+def test_the_model_earns_all_the_blank_none_and_copied_figures_none(
+    sample, quick, model
+):
+    pack = sample
     copier = deepcopy(SOURCE.model_answer())
     names = ["odds_ratio", "odds_interval", "brier", "best_k", "costs"]
     names += ["saving_interval"]
@@ -72,7 +77,7 @@ def test_the_model_earns_all_the_blank_none_and_copied_figures_none(tmp_path, mo
     clumsy.cells.insert(at, nbformat.v4.new_code_cell(names))
     notebooks = [SOURCE.model_answer(), SOURCE.release, copier, clumsy]
     files = {entry(f"Kim {n}", n): notebook for n, notebook in enumerate(notebooks, 1)}
-    assert grade(pack, files, "--timeout", 120)[0] == 0
+    assert grade(pack, files)[0] == 0
 
     rows = [(row["status"], row["auto_points"]) for row in export(pack).values()]
     assert rows == [("graded", points) for points in ("14", "0", "8", "14")]
@@ -80,7 +85,9 @@ def test_the_model_earns_all_the_blank_none_and_copied_figures_none(tmp_path, mo
         assert "output error" not in feedback(pack, participant)
         assert "Fontconfig" not in feedback(pack, participant)
     assert feedback(pack, 1).count(">Right on this example.") == 8
-    assert "same data: Kim 1, Kim 4." in (tmp_path / "out" / "summary.html").read_text()
+    assert (
+        "same data: Kim 1, Kim 4." in (pack.parent / "out" / "summary.html").read_text()
+    )
 
 
 @pytest.fixture(scope="module")

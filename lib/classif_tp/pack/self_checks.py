@@ -15,12 +15,14 @@ COMPLAINTS = [
     N_("The shape is {np.shape(value)}; it should be {np.shape(expected)}."),
     N_("You get {value}; it should be {expected}."),
     N_("Your code raised {error!r}"),
+    N_("This is not one array of numbers: {value!r}. np.r_ joins parts."),
 ]
 MESSAGES = [
     SIZES,
     *COMPLAINTS,
     N_("Right on this example."),
     N_("Whether this is a function with nothing in it yet."),
+    N_("The value as an array of numbers, or None if it is not one."),
     N_("Say whether `compute()` gives the expected numbers, without stopping the run."),
     N_("Say whether a result of part B holds as many numbers as it should."),
 ]

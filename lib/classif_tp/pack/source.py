@@ -3,7 +3,6 @@
 import re
 from copy import deepcopy
 from dataclasses import dataclass
-from itertools import zip_longest
 from pathlib import Path
 from typing import Self
 
@@ -21,16 +20,11 @@ from nbgrader.utils import is_grade, is_solution, is_task
 
 from classif_tp.errors import Refusal
 from classif_tp.language import LANGUAGES, _, speaking
-from classif_tp.pack import self_checks
+from classif_tp.pack import markers, self_checks
 from classif_tp.pack.cells import Cell, with_images
+from classif_tp.pack.markers import MARKER
 
 COLUMNS = ["participant", "name", "status", "auto_points", "auto_max", "grade"]
-REGIONS = ["SOLUTION", "HIDDEN TESTS", "MARK SCHEME"]
-# Wider than nbgrader's markers, so that a misspelt one is noticed.
-MARKER = re.compile(
-    r"^.*(?:(?:BEGIN|END) |(?i:[#=]{3} *(?:begin|end) +))(?i:sol|hid|mark).*\n?",
-    re.MULTILINE,
-)
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
@@ -57,7 +51,7 @@ class Source:
     def __init__(self, notebook: NotebookNode) -> None:
         MetadataValidator().validate_nb(notebook)
         for cell in notebook.cells:
-            _check_markers(cell.source)
+            markers.check(cell)
         self.language = _language(notebook)
         with speaking(self.language):
             self._notebook = _clean(deepcopy(notebook))
@@ -67,11 +61,11 @@ class Source:
             Cell(cell.cell_type, with_images(cell), cell.id, grade_id(cell))
             for cell in self.release.cells
         ]
-        self.model_code = [
-            cell.source
+        self.model_code = {
+            grade_id(cell): cell.source
             for cell in self._notebook.cells
             if is_solution(cell) and cell.cell_type == "code"
-        ]
+        }
         self.questions = self._questions()
         self.total = sum(question.points for question in self.questions.values())
         if self.total <= 0:
@@ -173,16 +167,6 @@ def _language(notebook: NotebookNode) -> str:
         choices = " or ".join(f'"tp": {{"language": "{one}"}}' for one in LANGUAGES)
         raise ValueError(f"its metadata must say {choices}")
     return language
-
-
-def _check_markers(text: str) -> None:
-    """nbgrader passes over a faulty BEGIN line, and publishes what it should hide."""
-    lines = MARKER.findall(text)
-    for begin, end in zip_longest(lines[::2], lines[1::2], fillvalue=""):
-        if not any(f"BEGIN {r}" in begin and f"END {r}" in end for r in REGIONS):
-            raise ValueError(
-                f"the marker {begin.strip()!r} is misspelt, or has no matching partner"
-            )
 
 
 def _clean(notebook: NotebookNode) -> NotebookNode:

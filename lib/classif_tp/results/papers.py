@@ -13,6 +13,7 @@ from classif_tp.pack.wording import Wording
 from classif_tp.results.scores import Score
 from classif_tp.running import runs
 from classif_tp.running.autograde import Result, plan
+from classif_tp.running.identity import examined
 from classif_tp.running.rebuild import Block, rebuild, section
 from classif_tp.running.verdicts import Cells, Verdict, judge
 
@@ -28,14 +29,15 @@ class Paper:
 
     def __init__(self, pack: Pack, db: Connection, submission: Submission) -> None:
         self._source = source = pack.source
-        self.submission, self.doubts = submission, list(submission.current.doubts)
+        version = examined(pack, submission.current)
+        self.submission, self.doubts = submission, list(version.doubts)
         self.given = marks.load(db, submission.key)
         self.adjustment = adjustments.load(db, submission.key)
         self.late = exchanges.late(db, submission.key)
         self.limit = setting(db, "timeout", TIMEOUT)
         self.unrun = False
         self.cells = self._with_results(pack)
-        verdicts = judge(source, submission.current, self.cells)
+        verdicts = judge(source, version, self.cells)
         self.scores = {
             name: self._score(db, pack.wording(name), verdicts.get(name, Verdict()))
             for name in source.questions

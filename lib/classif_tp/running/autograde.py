@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, replace
 from classif_tp.language import _, speaking
 from classif_tp.pack.data import Data
 from classif_tp.pack.folder import Pack
-from classif_tp.running.blame import Event, History
-from classif_tp.running.kernel import call
+from classif_tp.running.blame import Failure, doubt
+from classif_tp.running.history import Event, History
 from classif_tp.running.outputs import Outputs
 from classif_tp.running.rebuild import Block
 from classif_tp.running.sandbox import Sandbox
@@ -17,6 +17,7 @@ from classif_tp.running.session import STOPPED, Fault, OutOfTime, Session
 from classif_tp.running.statements import free_names, split
 
 MAX_OUTPUT = 10_000_000
+NUMBER = "student_number"
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,8 @@ class Result:
 
     A failure has a `hint` for the student, and a `doubt` for the teacher if it may not
     be the answer's fault. Its `message` may show a hidden input, and is on no page.
+    A test that passed names the `libraries` that the answer called on, and is
+    `anonymous` if it rested on a student number that was blank.
     """
 
     outputs: list[dict[str, str]] = field(default_factory=list)
@@ -57,6 +60,8 @@ class Result:
     hint: str = ""
     doubt: str = ""
     message: str = ""
+    libraries: list[str] = field(default_factory=list)
+    anonymous: bool = False
 
 
 def plan(pack: Pack, blocks: list[Block]) -> Plan:
@@ -68,7 +73,8 @@ def plan(pack: Pack, blocks: list[Block]) -> Plan:
         for block in blocks
         if block.kind == "code"
     ]
-    return Plan(steps, pack.source.model_code, pack.data, pack.source.language)
+    model = list(pack.source.model_code.values())
+    return Plan(steps, model, pack.data, pack.source.language)
 
 
 def run(plan: Plan, sandbox: Sandbox | None, timeout: float) -> list[Result]:
@@ -139,21 +145,24 @@ class _Run:
             for statement in statements:
                 self._history.add(Event(statement, block))
         names = sorted(name for statement in statements for name in statement.binds)
-        self._session.run(call("remember", names))
+        self._session.call("remember", names)
         return _result(outputs, fault)
 
     def _test(self, step: Step, answer: str) -> Result:
-        outputs = Outputs()
-        with self._teachers_names(step.reads):
+        outputs, reads = Outputs(), step.reads
+        with self._teachers_names(reads):
             fault = self._session.run(step.block.source, outputs)
             result = _result(outputs, fault)
             if step.hidden and not fault:
-                # Its outputs and traceback would show the test, so they are dropped.
-                code = call("test", step.hidden, step.seed)
-                if fault := self._session.run(code, replay=False):
+                fault = self._session.test(step.hidden, step.seed)
+                if fault:
                     result = replace(_result(outputs, fault), hint=_hint(step, fault))
         if fault:
-            result.doubt = self._history.doubt(step.reads, answer, fault)
+            result.doubt = doubt(Failure(self._history, reads, answer, fault))
+        else:
+            result.libraries = sorted(self._history.libraries(reads - {"TP_SEED"}))
+            if NUMBER in self._history.behind(reads)[1]:
+                result.anonymous = self._session.call("is_blank", NUMBER)
         return result
 
     @contextmanager
@@ -162,10 +171,10 @@ class _Run:
         history = self._history
         hidden = {name for name in also or () if history.is_given(name)}
         if names := sorted(history.taken & (self._read_by_teacher | hidden)):
-            self._session.run(call("lend", names))
+            self._session.call("lend", names)
         yield
         if names:
-            self._session.run(call("take_back", sorted(history.taken)))
+            self._session.call("take_back", sorted(history.taken))
 
 
 def _result(outputs: Outputs, fault: Fault | None) -> Result:

@@ -1,16 +1,16 @@
 """Whose fault is a failed test? A zero stands only if it is the answer's own.
 
-The names that the test reads are followed back to the statements that set them.
+Each of the `RULES` gives one reason to doubt that. The first that applies is told to
+the teacher, and the mark is left empty.
 """
 
-import builtins
 import re
-from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
-from classif_tp.running.rebuild import Block
+from classif_tp.running.history import Event, History
 from classif_tp.running.session import STOPPED, Fault
-from classif_tp.running.statements import Statement
 
 # What a missing file, another version of a package or another computer would raise.
 FOREIGN = re.compile(
@@ -18,131 +18,151 @@ FOREIGN = re.compile(
     r"|Usage|StdinNotImplemented|InvalidParameter)Error: |gaierror: "
     r"|AttributeError: (module |`)|TypeError: \S*__init__\(\) got an unexpected"
 )
+Faults = list[tuple[Event, Fault]]
 
 
 @dataclass(frozen=True)
-class Event:
-    """A statement that was run, the cell that holds it, and what came of it."""
+class Failure:
+    """A test that read these names, to judge the cell `answer`, and met this fault."""
 
-    statement: Statement
-    block: Block
-    fault: Fault | None = None
+    history: History
+    reads: set[str]
+    answer: str
+    fault: Fault
 
-    def __str__(self) -> str:
-        lines = (line.strip() for line in self.statement.code.split("\n"))
-        first = next((line for line in lines if line and line[0] != "#"), "")
-        return f"`{first[:60]}`"
+    @cached_property
+    def support(self) -> list[Event]:
+        """The student's statements that the test rests on."""
+        return [e for e in self.history.behind(self.reads)[0] if e.block.theirs]
 
+    @cached_property
+    def needed(self) -> set[str]:
+        """Every name that the test reads, itself or through other statements."""
+        return self.history.behind(self.reads)[1]
 
-class History:
-    """What a notebook has run so far, apart from its tests."""
+    @property
+    def failed_support(self) -> Faults:
+        """The statements of `support` that failed."""
+        return [(event, event.fault) for event in self.support if event.fault]
 
-    def __init__(self, expected: frozenset[str]) -> None:
-        """`expected` holds the names that the model answer sets."""
-        self.events: list[Event] = []
-        self.taken: set[str] = set()  # From the teacher or Python, by the student.
-        self._expected = expected
-        self._given: dict[str, Statement] = {}
-        self._modules: set[str] = set()
-        self._setters: dict[str, list[int]] = defaultdict(list)
-
-    def add(self, event: Event) -> None:
-        """Note a statement that has just run."""
-        statement = event.statement
-        self._modules |= statement.imports.keys()
-        for name in statement.binds | (statement.alters - self._modules):
-            self._setters[name].append(len(self.events))
-        self.events.append(event)
-        if not event.block.theirs:
-            self._given |= dict.fromkeys(statement.binds, statement)
-            self.taken -= statement.binds
-        elif not event.fault:
-            self.taken |= {n for n in statement.binds if self._takes(statement, n)}
-
-    def is_given(self, name: str) -> bool:
-        """Whether a cell of the teacher's has set this name."""
-        return name in self._given
-
-    def behind(self, names: set[str], now: int) -> tuple[list[Event], set[str]]:
-        """Of the first `now` events, those that these names rest on; and every name."""
-        found: set[int] = set()
-        todo, seen = [(name, now) for name in names], set()
-        while todo:
-            if (item := todo.pop()) in seen:
-                continue
-            seen.add(item)
-            name, moment = item
-            for at in reversed([i for i in self._setters.get(name, []) if i < moment]):
-                found.add(at)
-                statement = self.events[at].statement
-                then = moment if statement.definition else at
-                todo += [(read, then) for read in statement.reads]
-                certain = not (self.events[at].fault or statement.conditional)
-                if certain and name in statement.binds:
-                    break
-        return [self.events[at] for at in sorted(found)], {name for name, _ in seen}
-
-    def came_late(self, names: set[str], now: int) -> bool:
-        """Whether the student set, further down, something that the test needed."""
-        events, needed = self.behind(names, now)
-        bound = {name for e in events if not e.fault for name in e.statement.binds}
-        lacking = {name for name in needed - bound if not hasattr(builtins, name)}
-        redone = names.union(
-            *(e.statement.binds for e in events if e.statement.definition)
-        )
-        return any(
-            event.statement.binds & (lacking | redone if own else lacking)
-            for event in self.events[now:]
-            if (own := event.block.role == "own") or event.block.role == "answer"
-        )
-
-    def doubt(self, names: set[str], answer: str, fault: Fault) -> str:
-        """Why a test that reads these names may not have judged the answer."""
-        if _foreign(fault) and fault.kind != "StdinNotImplementedError":
-            return f"The test raised {fault.kind}, perhaps on this computer only."
-        events, needed = self.behind(names, len(self.events))
-        theirs = [event for event in events if event.block.theirs]
-        for event in theirs:
-            own = event.block.role == "answer" and event.block.slot == answer
-            if (f := event.fault) and (_foreign(f) or not (own and f.located)):
-                return f"It needs {event}, which {_outcome(f)}."
-
-        # A line that cannot work here may have been meant to set what is missing.
-        adrift = not theirs or fault.kind == "NameError"
-        made = {n for e in theirs if not e.statement.definition for n in _values(e)}
-        for event in self.events:
-            if event.block.theirs and (f := event.fault):
-                touches = adrift or event.statement.reads & made
-                if event.statement.wild or (_foreign(f) and touches):
-                    return f"It may need {event}, which {_outcome(f)}."
-
-        raised = fault.kind != "AssertionError" or any(e.fault for e in theirs)
-        for name in sorted(self.taken & needed):
-            given = self._given.get(name)
-            data = given and not (given.definition or given.imports)
-            if name in names if data else raised:
-                return f"The student gave the name `{name}` another meaning."
-        return ""
-
-    def _takes(self, statement: Statement, name: str) -> bool:
-        if name in self._expected:
-            return False
-        if not (given := self._given.get(name)):
-            return hasattr(builtins, name)
-        return name not in given.imports or (
-            given.imports[name] != statement.imports.get(name)
-        )
+    @property
+    def failed_anywhere(self) -> Faults:
+        """All of the student's statements that failed."""
+        return [(e, e.fault) for e in self.history.events if e.block.theirs and e.fault]
 
 
-def _values(event: Event) -> frozenset[str]:
-    return event.statement.binds.difference(event.statement.imports)
+def the_test_waited(failure: Failure) -> str | None:
+    """What it waited for, such as a server or a thread, may exist elsewhere."""
+    if failure.fault.asleep:
+        return "The test was stopped while it waited, perhaps on this computer only."
+    return None
+
+
+def the_test_met_this_computer(failure: Failure) -> str | None:
+    """An answer that calls `input()` is wrong on any computer, though."""
+    fault = failure.fault
+    if FOREIGN.match(str(fault)) and fault.kind != "StdinNotImplementedError":
+        return f"The test raised {fault.kind}, perhaps on this computer only."
+    return None
+
+
+def a_needed_line_met_this_computer(failure: Failure) -> str | None:
+    """It reads a file, say, that the student has and we lack."""
+    return _needs([(e, f) for e, f in failure.failed_support if _foreign(f)])
+
+
+def a_needed_line_failed_in_another_cell(failure: Failure) -> str | None:
+    """A slip in one answer is not counted again in the next."""
+    own = ("answer", failure.answer)
+    failed = failure.failed_support
+    return _needs([(e, f) for e, f in failed if (e.block.role, e.block.slot) != own])
+
+
+def a_needed_line_was_lost_with_its_cell(failure: Failure) -> str | None:
+    """A neighbouring statement may be the one that stopped the kernel."""
+    return _needs([(e, f) for e, f in failure.failed_support if not f.located])
+
+
+def a_failed_line_could_set_any_name(failure: Failure) -> str | None:
+    """As `%run` and `import *` can."""
+    return _may_need([(e, f) for e, f in failure.failed_anywhere if e.statement.wild])
+
+
+def a_line_that_met_this_computer_could_set_what_is_missing(
+    failure: Failure,
+) -> str | None:
+    """The test found nothing of the student's, or lacked a name."""
+    if failure.support and failure.fault.kind != "NameError":
+        return None
+    return _may_need([(e, f) for e, f in failure.failed_anywhere if _foreign(f)])
+
+
+def a_line_that_met_this_computer_could_change_a_needed_value(
+    failure: Failure,
+) -> str | None:
+    """As `fill(table, "a.csv")` could."""
+    values = {
+        name
+        for event in failure.support
+        if not event.statement.definition
+        for name in event.statement.binds.difference(event.statement.imports)
+    }
+    foreign = [(e, f) for e, f in failure.failed_anywhere if _foreign(f)]
+    return _may_need([(e, f) for e, f in foreign if e.statement.reads & values])
+
+
+def the_tests_data_were_replaced(failure: Failure) -> str | None:
+    """The test itself reads a value of the teacher's, which the student set anew."""
+    history = failure.history
+    return _taken({n for n in history.taken & failure.reads if history.is_data(n)})
+
+
+def a_tool_was_replaced_and_something_raised(failure: Failure) -> str | None:
+    """After `sum = 0`, an error proves nothing. A wrong result still does."""
+    if failure.fault.kind == "AssertionError" and not failure.failed_support:
+        return None
+    history = failure.history
+    return _taken({n for n in history.taken & failure.needed if not history.is_data(n)})
+
+
+RULES: list[Callable[[Failure], str | None]] = [
+    the_test_waited,
+    the_test_met_this_computer,
+    a_needed_line_met_this_computer,
+    a_needed_line_failed_in_another_cell,
+    a_needed_line_was_lost_with_its_cell,
+    a_failed_line_could_set_any_name,
+    a_line_that_met_this_computer_could_set_what_is_missing,
+    a_line_that_met_this_computer_could_change_a_needed_value,
+    the_tests_data_were_replaced,
+    a_tool_was_replaced_and_something_raised,
+]
+
+
+def doubt(failure: Failure) -> str:
+    """Why the test may not have judged the answer; nothing if the zero stands."""
+    return next(filter(None, (rule(failure) for rule in RULES)), "")
 
 
 def _foreign(fault: Fault) -> bool:
-    return bool(FOREIGN.match(f"{fault.kind}: {fault.message}"))
+    return fault.asleep or bool(FOREIGN.match(str(fault)))
 
 
-def _outcome(fault: Fault) -> str:
+def _needs(faults: Faults) -> str | None:
+    return f"It needs {_outcome(*faults[0])}." if faults else None
+
+
+def _may_need(faults: Faults) -> str | None:
+    return f"It may need {_outcome(*faults[0])}." if faults else None
+
+
+def _taken(names: set[str]) -> str | None:
+    if names:
+        return f"The student gave the name `{min(names)}` another meaning."
+    return None
+
+
+def _outcome(event: Event, fault: Fault) -> str:
     if fault.kind == STOPPED:
-        return "is in a cell that was stopped"
-    return f"raised {fault.kind}"
+        return f"{event}, which is in a cell that was stopped"
+    return f"{event}, which raised {fault.kind}"

@@ -1,5 +1,7 @@
 """One Python kernel, which runs cells under limits of time and memory."""
 
+import ast
+import json
 import os
 import secrets
 import signal
@@ -17,6 +19,7 @@ from jupyter_client.connect import write_connection_file
 
 from classif_tp.language import _
 from classif_tp.pack.data import NAME, Data
+from classif_tp.running.clock import PERIOD, Clock
 from classif_tp.running.outputs import Outputs
 from classif_tp.running.sandbox import DISK, Sandbox, package_folder
 
@@ -24,6 +27,7 @@ WINDOWS = sys.platform == "win32"
 MEMORY = 2 * 2**30
 START_SECONDS = 120
 DRAIN_SECONDS = 15
+KILLED = (-9, 128 + 9)  # The exit codes of SIGKILL, without and with bubblewrap.
 INSIDE = Path(__file__).with_name("inside.py").read_text(encoding="utf-8")
 # The sandbox hides this package, so the kernel gets that module as text.
 START = f"""
@@ -38,13 +42,16 @@ class Stopped(Exception):
     """A cell left the kernel unusable; the message is for the student."""
 
 
-def call(function: str, *arguments: object) -> str:
-    """The code that calls a function of inside.py."""
-    return f"__import__('_tp').{function}(*{arguments!r})"
+class Asleep(Stopped):
+    """A cell was waiting for something that did not come."""
 
 
 class Kernel:
-    """Talks to the kernel through sockets in a folder that no other kernel sees."""
+    """Talks to the kernel through sockets in a folder that no other kernel sees.
+
+    Limits of time count the kernel's own work, or its sleep, and never the wall's
+    clock. `spent` adds up both.
+    """
 
     def __init__(self, sandbox: Sandbox | None, data: Data) -> None:
         with ExitStack() as stack:
@@ -73,16 +80,18 @@ class Kernel:
                 start_new_session=True,
             )
             stack.callback(self._kill)
+            self._clock, self.spent = Clock(self._process.pid), 0.0
             self._client = BlockingKernelClient()
             self._client.load_connection_info(connection)
             self._client.start_channels(stdin=False, hb=False, control=False)
             stack.callback(self._client.stop_channels)
             try:
-                self.run(f"exec({START!r}, {{}})", START_SECONDS, Outputs())
+                self._evaluate(f"exec({START!r}, {{}})", START_SECONDS)
             except Stopped:
                 log.seek(0)
                 said = log.read().decode(errors="replace")[-500:]
                 raise OSError(f"the kernel did not start. {said}") from None
+            self._clock.find_children()
             self.close = stack.pop_all().close
 
     def run(
@@ -93,49 +102,74 @@ class Kernel:
         reply = self._follow(request, seconds, outputs)
         if reply["status"] == "ok":
             return None
-        if reply["ename"].endswith("MemoryError"):
-            said = _("The cell needed over {size} GB of memory.")
-            raise Stopped(said.format(size=MEMORY // 2**30))
-        return reply["ename"], reply["evalue"]
+        return _error(reply["ename"], reply["evalue"])
 
-    def failed_line(self) -> int:
-        """The line at which the last cell raised its error, or 0 if that is unknown."""
-        question = {"line": call("failed_line")}
-        request = self._client.execute("", silent=True, user_expressions=question)
-        reply = self._follow(request, START_SECONDS, Outputs())
-        answer = reply.get("user_expressions", {}).get("line", {})
-        text = answer.get("data", {}).get("text/plain", "")
-        return int(text) if text.isdecimal() else 0
+    def test(self, code: str, seed: int, seconds: float) -> tuple[str, str] | None:
+        """As `run`, for hidden code: it leaves no output and no trace."""
+        status, error = self.call("test", code, seed, seconds=seconds)
+        if status:
+            raise _death(status)
+        return _error(*error) if error else None
+
+    def call(
+        self, function: str, *arguments: object, seconds: float = START_SECONDS
+    ) -> Any:
+        """What a function of inside.py gives."""
+        code = f"__import__('_tp').answer({function!r}, {arguments!r})"
+        return json.loads(self._evaluate(code, seconds))
+
+    def _evaluate(self, expression: str, seconds: float) -> Any:
+        """Unlike a cell, an expression is not in IPython's history or cache."""
+        request = self._client.execute(
+            "", silent=True, user_expressions={"it": expression}, allow_stdin=False
+        )
+        reply = self._follow(request, seconds, Outputs())
+        answer = reply.get("user_expressions", {}).get("it", reply)
+        if "data" not in answer:
+            raise OSError(f"the kernel raised {answer.get('ename')} in tp's own code.")
+        return ast.literal_eval(answer["data"]["text/plain"])
 
     def _follow(self, request: str, seconds: float, outputs: Outputs) -> dict[str, Any]:
         """Collect a cell's outputs, which end with "idle", and give its reply."""
         shell, iopub = self._client.shell_channel, self._client.iopub_channel
-        deadline = time.monotonic() + seconds
         reply: dict[str, Any] = {}
-        idle = False
-        while not (reply and idle):
-            answered = shell.msg_ready()
-            if time.monotonic() > deadline and not answered:
-                if reply:
+        idle, drained = False, 0.0
+        self._clock.reset()
+        try:
+            while not (reply and idle):
+                answered = shell.msg_ready()
+                if reply and time.monotonic() > drained:
                     break  # A flood of output can make the kernel drop its "idle".
-                said = _("The cell was stopped after {seconds} seconds.")
-                raise Stopped(said.format(seconds=f"{seconds:g}"))
-            try:
-                message = (shell if answered or idle else iopub).get_msg(timeout=0.5)
-            except Empty:
-                if self._process.poll() is None:
+                if not (reply or answered):
+                    self._watch(seconds)
+                try:
+                    message = (shell if answered or idle else iopub).get_msg(PERIOD)
+                except Empty:
+                    if (status := self._process.poll()) is None:
+                        continue
+                    raise _death(status) from None
+                if message["parent_header"].get("msg_id") != request:
                     continue
-                raise Stopped(_("The cell crashed Python.")) from None
-            if message["parent_header"].get("msg_id") != request:
-                continue
-            if message["msg_type"] == "execute_reply":
-                # The cell has ended in time, but its outputs may still be on the way.
-                reply, deadline = message["content"], time.monotonic() + DRAIN_SECONDS
-            elif message["content"].get("execution_state") == "idle":
-                idle = True
-            else:
-                outputs.add(message["msg_type"], message["content"])
+                if message["msg_type"] == "execute_reply":
+                    # The cell has ended in time, but its outputs may be on the way.
+                    reply, drained = (
+                        message["content"],
+                        time.monotonic() + DRAIN_SECONDS,
+                    )
+                elif message["content"].get("execution_state") == "idle":
+                    idle = True
+                else:
+                    outputs.add(message["msg_type"], message["content"])
+        finally:
+            self.spent += self._clock.read() + self._clock.slept
         return reply
+
+    def _watch(self, seconds: float) -> None:
+        self._clock.look()
+        if max(self._clock.worked, self._clock.slept) > seconds:
+            said = _("The cell was stopped after {seconds} seconds.")
+            stop = Stopped if self._clock.worked > seconds else Asleep
+            raise stop(said.format(seconds=f"{seconds:g}"))
 
     def _kill(self) -> None:
         if WINDOWS:
@@ -145,6 +179,20 @@ class Kernel:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._process.pid, signal.SIGKILL)
         self._process.wait()
+
+
+def _error(kind: str, message: str) -> tuple[str, str]:
+    if kind.endswith("MemoryError"):
+        said = _("The cell needed over {size} GB of memory.")
+        raise Stopped(said.format(size=MEMORY // 2**30))
+    return kind, message
+
+
+def _death(status: int) -> Exception:
+    """A process that was killed from outside says nothing of the student's code."""
+    if status in KILLED:
+        return OSError("the system killed it, perhaps for want of memory. Try again.")
+    return Stopped(_("The cell crashed Python."))
 
 
 def _temporary() -> tempfile.TemporaryDirectory[str]:
@@ -160,6 +208,8 @@ def _environment(sandbox: Sandbox | None, home: Path) -> dict[str, str]:
         "PATH": f"{Path(sys.executable).parent}:/usr/bin:/bin",
         "LANG": "C.UTF-8",
         "PYTHONHASHSEED": "0",
+        # `n_jobs=-1` uses one process: a pool would not survive into a hidden test.
+        "JOBLIB_MULTIPROCESSING": "0",
     }
     if sandbox:
         return common | {"HOME": "/student", "PYTHONPATH": sandbox.python_path}

@@ -1,7 +1,8 @@
 """Put a student's answers and own cells back into the teacher's release."""
 
+import re
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from nbgrader.utils import is_grade, is_solution
@@ -92,7 +93,7 @@ def _place(
     versions: dict[int, Cell] = {}
     following: dict[int, list[Cell]] = defaultdict(list)
     release, last = source.cells, -1
-    for cell in cells:
+    for cell in _renamed(cells, release):
         position = _recognise(cell, release, last)
         if position is None:
             following[last] += [cell] if cell.source.strip() else []
@@ -115,6 +116,23 @@ def _place(
                 following[position - 1] = loose[:at]
                 following[position] = loose[at + 1 :] + following[position]
     return versions, following
+
+
+def _renamed(cells: list[Cell], release: list[Cell]) -> list[Cell]:
+    """The cells under the grade ids that the teacher has since given them.
+
+    A cell's own id outlasts a renaming, unless it only tells its position.
+    """
+    now = {c.id: c.grade_id for c in release if not re.fullmatch(r"cell-\d+", c.id)}
+    moved = {c.grade_id: now[c.id] for c in cells if c.grade_id and now.get(c.id)}
+    # A grade id that has passed to another cell is no longer its first owner's.
+    names = dict.fromkeys(moved.values(), "") | moved
+    return [
+        cell
+        if (name := names.get(cell.grade_id, cell.grade_id)) == cell.grade_id
+        else replace(cell, grade_id=name)
+        for cell in cells
+    ]
 
 
 def _recognise(cell: Cell, release: list[Cell], last: int) -> int | None:

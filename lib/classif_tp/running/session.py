@@ -1,12 +1,12 @@
 """A kernel that outlives its crashes, and runs a cell on past a failed statement."""
 
-import time
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from itertools import accumulate, takewhile
+from typing import Any
 
 from classif_tp.pack.data import Data
-from classif_tp.running.kernel import START_SECONDS, Kernel, Stopped
+from classif_tp.running.kernel import START_SECONDS, Asleep, Kernel, Stopped
 from classif_tp.running.outputs import Outputs
 from classif_tp.running.sandbox import Sandbox
 from classif_tp.running.statements import Statement
@@ -26,6 +26,10 @@ class Fault:
     kind: str
     message: str
     located: bool = True  # False if it may have come from a neighbouring statement.
+    asleep: bool = False  # It was stopped while waiting, and not while computing.
+
+    def __str__(self) -> str:
+        return f"{self.kind}: {self.message}"
 
 
 class Session:
@@ -33,32 +37,41 @@ class Session:
 
     def __init__(self, sandbox: Sandbox | None, data: Data, timeout: float) -> None:
         self._sandbox, self._data, self._timeout = sandbox, data, timeout
-        self._deadline = time.monotonic() + max(NOTEBOOK_SECONDS, 10 * timeout)
+        self._left = max(NOTEBOOK_SECONDS, 10 * timeout)
         self._kernel: Kernel | None = None
-        self._log: list[str] = []
+        self._log: list[Callable[[Kernel], object]] = []
 
     def run(
-        self,
-        code: str,
-        outputs: Outputs | None = None,
-        *,
-        patient: bool = False,
-        replay: bool = True,
+        self, code: str, outputs: Outputs | None = None, *, patient: bool = False
     ) -> Fault | None:
-        """Run code up to its first error. Without `replay`, a new kernel skips it."""
-        if time.monotonic() > self._deadline:
-            raise OutOfTime
-        self._kernel = self._kernel or self._restore()
-        seconds = max(self._timeout, START_SECONDS if patient else 0)
+        """Run code up to its first error."""
+        ample = max(self._timeout, START_SECONDS)
+        seconds = ample if patient else self._timeout
         try:
-            error = self._kernel.run(code, seconds, outputs or Outputs())
+            error = self._ready().run(code, seconds, outputs or Outputs())
         except Stopped as reason:
-            self.close()
             if outputs:
                 outputs.items.append({"error": str(reason)})
-            return Fault(STOPPED, str(reason))
-        self._log += [code] if replay else []
+            return self._stopped(reason)
+        self._log.append(lambda kernel: kernel.run(code, ample, Outputs()))
         return Fault(error[0][:50], error[1]) if error else None
+
+    def test(self, code: str, seed: int) -> Fault | None:
+        """Run a hidden test, which shows nothing and changes nothing."""
+        try:
+            error = self._ready().test(code, seed, self._timeout)
+        except Stopped as reason:
+            return self._stopped(reason)
+        return Fault(error[0][:50], error[1]) if error else None
+
+    def call(self, function: str, *arguments: object) -> Any:
+        """What a function of inside.py gives."""
+        try:
+            answer = self._ready().call(function, *arguments)
+        except Stopped as why:
+            raise OSError(f"the kernel stopped between two cells. {why}") from None
+        self._log.append(lambda kernel: kernel.call(function, *arguments))
+        return answer
 
     def run_all(
         self, statements: Sequence[Statement], outputs: Outputs
@@ -74,6 +87,7 @@ class Session:
     def close(self) -> None:
         """End the kernel, if there is one."""
         if self._kernel:
+            self._left -= self._kernel.spent
             self._kernel.close()
         self._kernel = None
 
@@ -86,21 +100,31 @@ class Session:
         fault = self.run("".join(codes), outputs)
         if not fault or len(piece) == 1:
             return [fault] * len(piece)
-        line = self._kernel.failed_line() if self._kernel else 0
+        line = self._kernel.call("failed_line") if self._kernel else 0
         for at, end in enumerate(accumulate(code.count("\n") for code in codes)):
             if 0 < line <= end:
                 return [*[None] * at, fault]
         # Nothing says which one it was, so only the harmless ones are run again.
         suspects = sum(not one.inert for one in piece)
-        fault = Fault(fault.kind, fault.message, located=suspects == 1)
+        fault = replace(fault, located=suspects == 1)
         return [self.run(one.code) if one.inert else fault for one in piece]
+
+    def _ready(self) -> Kernel:
+        if self._left < (self._kernel.spent if self._kernel else 0):
+            raise OutOfTime
+        self._kernel = self._kernel or self._restore()
+        return self._kernel
+
+    def _stopped(self, reason: Stopped) -> Fault:
+        self.close()
+        return Fault(STOPPED, str(reason), asleep=isinstance(reason, Asleep))
 
     def _restore(self) -> Kernel:
         kernel = Kernel(self._sandbox, self._data)
         try:
-            for code in self._log:
-                kernel.run(code, max(self._timeout, START_SECONDS), Outputs())
-        except Stopped as why:
+            for again in self._log:
+                again(kernel)
+        except (Stopped, OSError) as why:
             kernel.close()
             raise OSError(f"a cell that had run could not run again. {why}") from None
         return kernel

@@ -35,6 +35,7 @@ class Statement:
     binds: frozenset[str] = frozenset()
     alters: frozenset[str] = frozenset()  # As `a[0] = 1` and `a.sort()` alter `a`.
     imports: dict[str, str] = field(default_factory=dict)  # What each name stands for.
+    packages: frozenset[str] = frozenset()  # Imported, even within a function.
     broken: bool = False  # It is not Python.
     definition: bool = False  # What it reads is looked up when it is called.
     conditional: bool = False  # It may run and yet not set its names.
@@ -137,10 +138,19 @@ def _statement(code: str, nodes: list[ast.stmt]) -> Statement:
             if isinstance(node, ast.Import | ast.ImportFrom)
             for alias in node.names
         },
+        packages=frozenset(_packages(nodes) if "import" in code else ()),
         definition=all(map(_defines, nodes)),
         conditional=conditional,
         inert=bool(binds) and not calls and not conditional,
     )
+
+
+def _packages(nodes: list[ast.stmt]) -> Iterator[str]:
+    for node in (node for top in nodes for node in ast.walk(top)):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.partition(".")[0] for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.module:
+            yield node.module.partition(".")[0]
 
 
 def _loop_reads(loop: ast.For) -> set[str]:

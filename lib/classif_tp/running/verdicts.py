@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from classif_tp import language
 from classif_tp.pack.source import Question, Source
 from classif_tp.pack.submissions import Version
+from classif_tp.running.allowed import forbidden
 from classif_tp.running.autograde import Result
+from classif_tp.running.identity import replaced
 from classif_tp.running.rebuild import Block, section
 from classif_tp.running.statements import substance
 
@@ -16,7 +18,7 @@ Cells = list[tuple[Block, Result]]
 
 @dataclass(frozen=True)
 class Verdict:
-    """`points` is None if undecided, and `doubt` may then tell the teacher why."""
+    """`points` is None if undecided. A `doubt` is for the teacher, points or not."""
 
     points: float | None = None
     hint: str = ""
@@ -33,16 +35,29 @@ def judge(source: Source, version: Version, cells: Cells) -> dict[str, Verdict]:
         elif block.role == "given" and result.error:
             upset = upset or f"One of the TP's own cells failed. {result.hint}"
         elif block.role == "test" and result.passed:
-            verdicts[block.slot] = Verdict(source.questions[block.slot].points)
+            remark = _remark(source, block.slot, result)
+            points = source.questions[block.slot].points
+            verdicts[block.slot] = Verdict(points, doubt=remark)
         elif block.role == "test" and result.error:
             question = source.questions[block.slot]
             theirs, blank = _answer(source, question, cells)
             doubt = upset or result.doubt or _elsewhere(version, theirs, blank, result)
-            points = 0.0 if trusted and not doubt else None
+            if trusted and replaced(source, version.cells or [], question):
+                doubt = "The notebook has another question in its place."
+            zero = 0.0 if trusted and not doubt else None
             with language.speaking(source.language):
                 hint = _hint(theirs, blank, result)
-            verdicts[block.slot] = Verdict(points, hint, doubt)
+            verdicts[block.slot] = Verdict(zero, hint, doubt)
     return verdicts
+
+
+def _remark(source: Source, test: str, result: Result) -> str:
+    """What the marker should know of an answer that passed."""
+    if result.anonymous:
+        return "Passed with a blank student number, so not on the student's own data."
+    if used := forbidden(source, test, result.libraries):
+        return f"Passed with {' and '.join(used)}, which the statement does not allow."
+    return ""
 
 
 def _answer(source: Source, question: Question, cells: Cells) -> tuple[Cells, bool]:
