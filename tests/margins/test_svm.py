@@ -92,7 +92,7 @@ def test_optimality_conditions_and_duality_gap(model, C, tol):
 def test_libsvm_gives_the_same_solution(model, class_weight):
     X, y, new = contract.blobs()
     ours = clone(model).set_params(gamma=0.3, class_weight=class_weight).fit(X, y)
-    theirs = SVC(**ours.get_params()).fit(X, y)
+    theirs = libsvm(ours).fit(X, y)
     # libsvm keeps its kernel matrix in single precision.
     assert_allclose(
         ours.decision_function(new), theirs.decision_function(new), atol=2e-4
