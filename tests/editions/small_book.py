@@ -72,7 +72,23 @@ $$ (eq-bound)
 :class: dropdown
 
 It is 2 \* 3 \< 7, by {eq}`eq-bound`.
+
+$$
+a = b
+$$ (eq-own)
+
+So {eq}`eq-own` holds.
 :::
+
+:::{admonition} Second proof
+:class: dropdown
+
+$$
+b = c
+$$ (eq-inside)
+:::
+
+Recall {eq}`eq-inside`.
 
 | Norm | Value |
 |---|--:|
@@ -102,7 +118,11 @@ The error is {eval}`error`.
 
 In a formula, $R = {eval}`error`$.
 
-This sentence quotes nothing.
+$$
+S = {eval}`error`
+$$
+
+This sentence quotes nothing, not even $R = 0.1707$.
 
 ```{code-cell} ipython3
 :tags: [remove-cell]
@@ -122,7 +142,7 @@ Read the [solution](solutions/02-second.ipynb).
 
 Prove it.
 
-+++
++++ {"tags": ["answer"]}
 
 *Write your answer here.*
 

@@ -2,12 +2,8 @@
 
 import re
 import sys
-import threading
 import zipfile
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
-import nbformat
 import pytest
 from editions import small_book
 from editions.jupyterlab_driver import jupyterlab
@@ -15,7 +11,6 @@ from editions.small_book import ROOT, run
 from playwright.sync_api import expect
 from uv import find_uv_bin
 
-from book.notebook_edition import install_cell
 from lab import deliver
 
 UV = find_uv_bin()
@@ -90,14 +85,18 @@ def test_other_systems_need_no_compiler(unpacked, system, python):
     assert "jupyterlab==" in resolved and "sphinx" not in resolved
 
 
-def requirements_only(folder):
-    run(UV, "venv", "--seed", "--python", sys.executable, folder)
-    run(UV, "pip", "install", "--python", folder, "-r", ROOT / "requirements.txt")
-    return folder / "bin"
-
-
 def test_as_binder_does(browser, built, tmp_path):
-    programs = requirements_only(tmp_path / "environment")
+    programs = tmp_path / "environment/bin"
+    run(UV, "venv", "--seed", "--python", sys.executable, programs.parent)
+    run(
+        UV,
+        "pip",
+        "install",
+        "--python",
+        programs.parent,
+        "-r",
+        ROOT / "requirements.txt",
+    )
     path = f"{programs}:/usr/bin:/bin"
     repository = small_book.write(tmp_path / "repository")
     run(UV, "pip", "install", "--python", programs / "python", repository)
@@ -112,37 +111,22 @@ def test_as_binder_does(browser, built, tmp_path):
         answer_a_sheet(lab)
 
 
-def test_the_first_cell_installs_what_is_missing_and_upgrades_nothing(built, tmp_path):
-    programs = requirements_only(tmp_path / "environment")
-    run(UV, "pip", "install", "--python", programs / "python", "tqdm==4.66.5")
-    run(UV, "pip", "uninstall", "--python", programs / "python", "tabulate")
-
-    def installed():
-        frozen = run(UV, "pip", "freeze", "--python", programs / "python")
-        return set(frozen.splitlines())
-
-    before = installed()
-    handler = partial(SimpleHTTPRequestHandler, directory=built)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        cell = install_cell(ROOT, f"http://127.0.0.1:{server.server_port}")
-        check = nbformat.v4.new_code_cell("import classif; print('imported')")
-        nbformat.write(
-            nbformat.v4.new_notebook(cells=[cell, check]), tmp_path / "a.ipynb"
-        )
-        said = run(
-            programs / "ipython", "a.ipynb", cwd=tmp_path, IPYTHONDIR=str(tmp_path)
-        )
-        server.shutdown()
-    after = installed()
-    assert "imported" in said and before < after
-    assert {re.split("[= ]", line)[0] for line in after - before} == {
-        "classif",
-        "tabulate",
-    }
+def type_without_pressing_enter(lab):
+    """After a run, a student clicks her proof or an empty answer, and types."""
+    lab.open("sheet-02-second.ipynb")
+    ids = [cell.id for cell in lab.stored()]
+    answer = [cell.source for cell in lab.stored()].index("")
+    lab.write(answer, "My proof.")
+    for click in "dblclick", "click":
+        lab.run_all_and_save()
+        getattr(lab.cell(answer).locator(".jp-RenderedMarkdown"), click)()
+        lab.page.keyboard.type("x, so dd and M fix it")
+        kept = {cell.id: cell.source for cell in lab.run_all_and_save()}
+        print(click, list(kept.values())[1:])
+        assert set(ids) <= set(kept) and "My proof." in kept[ids[answer]]
 
 
-def test_make_lab_shows_formulas_follows_links_and_has_no_validate_button(
+def test_make_lab_shows_formulas_follows_links_and_keeps_written_answers(
     browser, tmp_path
 ):
     folder = small_book.build(small_book.write(tmp_path / "book")) / "notebooks"
@@ -160,3 +144,4 @@ def test_make_lab_shows_formulas_follows_links_and_has_no_validate_button(
         )
         assert plugins and not [name for name in plugins if "nbgrader" in name]
         assert lab.page.get_by_text("Validate").count() == 0
+        type_without_pressing_enter(lab)

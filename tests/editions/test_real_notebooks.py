@@ -32,7 +32,7 @@ def test_every_chapter_and_sheet_has_its_code_and_no_authors_check(
                 and "remove-cell" not in cell.metadata.get("tags", [])
             ]
             code = sources(notebooks[f"{prefix}-{path.name}"], "code")
-            assert [text for text in code if "%pip" not in text] == shown, path.name
+            assert "find_library(" in code[0] and code[1:] == shown, path.name
 
 
 def test_no_markup_of_myst_is_left(notebooks):

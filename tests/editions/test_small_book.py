@@ -2,9 +2,11 @@
 
 import gzip
 import html
+import json
 import re
 import shutil
 import zipfile
+from urllib.parse import quote
 
 import nbformat
 import pytest
@@ -27,6 +29,8 @@ def sites(tmp_path_factory):
     first = tmp_path_factory.mktemp("first") / "html"
     shutil.copytree(small_book.build(folder), first)
     (folder / "course.toml").write_text(SETTINGS)
+    with (folder / "exercises/keys/sheet01.py").open("a") as key:
+        key.write("# Corrected.\n")
     return first, small_book.build(folder, BOOK_REPOSITORY="https://github.com/o/book")
 
 
@@ -61,6 +65,7 @@ def links(site, page):
         r"> **Theorem 1.1 (The $\ell_1$ bound)**",
         "\n> $$|x| > -1. \\tag{1.1}$$",
         "<details><summary><b>Proof</b></summary>\n\nIt is 2 \\* 3 \\< 7, by [(1.1)](#",
+        "<details open><summary><b>Second proof</b></summary>",
         "| Norm | Value |\n| :-- | --: |",
         "**Fig. 1.1** One dot.",
     ],
@@ -70,7 +75,9 @@ def test_the_text_is_plain_markdown_with_the_sites_numbers(plain, passage):
 
 
 def test_checks_and_slides_are_dropped_and_drawing_is_folded(plain):
-    setting, drawing = (c for c in cells(plain, "chapter-01-first") if "outputs" in c)
+    _, setting, drawing = (
+        c for c in cells(plain, "chapter-01-first") if "outputs" in c
+    )
     assert setting.source == "C = 1  # Try 0.1." and setting.metadata == {}
     assert drawing.metadata.jupyter.source_hidden
     still = {"image/png": small_book.PIXEL, "text/plain": "A single dot."}
@@ -81,7 +88,9 @@ def test_checks_and_slides_are_dropped_and_drawing_is_folded(plain):
 def test_text_that_quotes_the_books_run_says_so(plain):
     paragraphs = prose(plain, "chapter-01-first").split("\n\n")
     marked = [text.split(" <small>")[0] for text in paragraphs if "Quoted" in text]
-    assert marked == ["The error is 0.1707.", "In a formula, $R = 0.1707$."]
+    assert marked[:2] == ["The error is 0.1707.", "In a formula, $R = 0.1707$."]
+    assert len(marked) == 3 and "$$S = 0.1707$$\n\n<small>" in "\n\n".join(paragraphs)
+    assert "{}{}" not in (plain / "chapters/01-first.html").read_text("utf-8")
     assert any("book’s run, with `C = 1`" in text for text in paragraphs)
 
 
@@ -113,10 +122,23 @@ def test_a_sheet_says_how_to_start_and_has_a_cell_to_write_in(plain):
     assert "Answer in the cell below" in texts[texts.index("") - 1]
 
 
-def test_only_a_known_site_gives_a_cell_that_installs(plain, hosted):
-    assert "install" not in [cell.id for cell in cells(plain, "chapter-01-first")]
-    first = next(c for c in cells(hosted, "chapter-01-first") if c.cell_type == "code")
-    assert (hosted / re.search(f"{SITE}/(\\S+)", first.source)[1]).is_file()
+def test_a_cell_has_the_id_of_its_source(plain, sites):
+    source = nbformat.read(sites[1].parents[1] / "exercises/02-second.ipynb", 4).cells
+    first, prompt, last = (cell.id for cell in source)
+    sheet = cells(plain, "sheet-02-second")
+    ids = [first, f"{first}-1", prompt, f"{prompt}-1", last]
+    assert [cell.id for cell in sheet] == ids
+    assert not any(cell.metadata.deletable for cell in sheet)
+
+
+def test_the_first_cell_and_the_pages_name_the_wheel_that_is_there(plain, hosted):
+    for site, address in (plain, ""), (hosted, f"{SITE}/notebooks"):
+        latest = json.loads((site / "notebooks/library.json").read_text())
+        first = next(c for c in cells(site, "chapter-01-first") if "outputs" in c)
+        assert f"{latest['version']!r},\n    {address!r}," in first.source
+        assert (site / "notebooks" / latest["wheel"]).is_file()
+        link = f"../notebooks/{quote(latest['wheel'])}"
+        assert link in links(site, "chapters/getting-started")
 
 
 def test_the_zip_is_the_folder_and_the_wheel_is_the_library_alone(plain):
@@ -127,6 +149,7 @@ def test_the_zip_is_the_folder_and_the_wheel_is_the_library_alone(plain):
     (wheel,) = map(zipfile.ZipFile, plain.glob("notebooks/*.whl"))
     assert {re.split("[/-]", name)[0] for name in wheel.namelist()} == {"classif"}
     assert "classif/datasets/spam.npz" in wheel.namelist()
+    assert "classif/practice/keys/sheet16.py" in wheel.namelist()
     assert not any(name.endswith("entry_points.txt") for name in wheel.namelist())
 
 

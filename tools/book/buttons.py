@@ -1,5 +1,6 @@
 """The ways from a page to its notebook. The theme's own would give the source."""
 
+import re
 from typing import Any
 from urllib.parse import quote, urlencode
 
@@ -7,16 +8,18 @@ from docutils import nodes
 from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
+from sphinx.locale import get_translation
 
 from book.notebook_edition import published
 from book.notebook_names import FOLDER, START, notebook_name
 from book.settings import Course
 from book.student_folder import ARCHIVE
 
+_ = get_translation("book")
+
 # Colab and a JupyterHub read a repository; the workflow puts the folder on this branch.
 BRANCH = "notebooks"
 GITHUB = "https://github.com/"
-BINDER_WARNING = "Binder stops after ten idle minutes and keeps nothing: never for a TP"
 
 
 def launch_addresses(course: Course, name: str) -> dict[str, str]:
@@ -59,27 +62,35 @@ def link(text: str, url: str, icon: str, **more: str) -> dict[str, str]:
     return dict(type="link", text=text, url=url, icon=f"fas fa-{icon}", **more)
 
 
-def add_buttons(app: Sphinx, page: str, _: str, context: Any, tree: Any) -> None:
+def add_buttons(app: Sphinx, page: str, template: str, context: Any, tree: Any) -> None:
     name, to = published(app, page), context["pathto"]
     downloads = [
-        link("All the notebooks", to(f"{ARCHIVE}.zip", 1), "file-zipper"),
+        link(_("All the notebooks"), to(f"{ARCHIVE}.zip", 1), "file-zipper"),
         {
             "type": "javascript",
-            "text": "Print",
+            "text": _("Print"),
             "javascript": "print()",
             "icon": "fas fa-print",
         },
     ]
-    menus = [menu("download-buttons", "Download", "fas fa-download", downloads)]
+    menus = [menu("download-buttons", _("Download"), "fas fa-download", downloads)]
     if name:
         address = to(f"{FOLDER}/{name}", 1)
-        downloads.insert(0, link("This notebook", address, "file", label="notebook"))
-        tips = {"Binder": BINDER_WARNING}
+        downloads.insert(0, link(_("This notebook"), address, "file", label="notebook"))
+        binder = _(
+            "Binder stops after ten idle minutes and keeps nothing: never for a TP"
+        )
+        tips, usual = {"Binder": binder}, _("Run on {service}")
         if launches := [
-            link(service, url, "play", tooltip=tips.get(service, f"Run on {service}"))
+            link(
+                service,
+                url,
+                "play",
+                tooltip=tips.get(service, usual.format(service=service)),
+            )
             for service, url in launch_addresses(app.config.course, name).items()
         ]:
-            menus.insert(0, menu("launch-buttons", "Run", "fas fa-rocket", launches))
+            menus.insert(0, menu("launch-buttons", _("Run"), "fas fa-rocket", launches))
     context["header_buttons"][:0] = menus
 
 
@@ -102,16 +113,19 @@ def link_sheet_to_start(app: Sphinx, tree: nodes.document) -> None:
     page = app.env.docname
     if not (notebook_name(page) or "").startswith("sheet-"):
         return
+    before, words, after = re.split(
+        r"[][]", str(_("To run this sheet, see [Getting started]."))
+    )
     start = addnodes.pending_xref(
         "",
-        nodes.inline("", "Getting started"),
+        nodes.inline("", words),
         refdomain="std",
         reftype="doc",
         reftarget=f"/{START}",
         refdoc=page,
         refexplicit=True,
     )
-    line = nodes.paragraph("", "To run this sheet, see ", start, nodes.Text("."))
+    line = nodes.paragraph("", before, start, nodes.Text(after))
     opening = tree.next_node(nodes.section)
     ends = (
         i

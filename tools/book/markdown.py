@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 
 from docutils import nodes
 from sphinx.environment import BuildEnvironment
+from sphinx.locale import admonitionlabels
 
 SPECIAL = re.compile(r"[\\`*\[\]<$|]|(?<![^\W_])_|_(?![^\W_])")
 # What would begin a heading, a quotation or a list, at the start of a paragraph.
@@ -140,10 +141,13 @@ class Markdown:
         elif node.tagname == "proof_node":  # It only wraps its box.
             return self.blocks(node)
         elif node.tagname != "admonition":
-            title = node.tagname.title()
+            title = str(admonitionlabels.get(node.tagname, node.tagname.title()))
         if "dropdown" in node["classes"]:
             summary = f"<summary><b>{html.escape(node[0].astext())}</b></summary>"
-            return f"<details>{summary}\n\n{self.blocks(body)}\n\n</details>"
+            parts = node.findall(nodes.Element)
+            labels = " ".join(label for part in parts for label in part["ids"])
+            fold = f'<details data-labels="{labels}">'
+            return f"{fold}{summary}\n\n{self.blocks(body)}\n\n</details>"
         if not title:
             return re.sub(r"\AProof\.", "*Proof.*", self.blocks(body))
         return quotation(f"**{title}**\n\n{self.blocks(body)}")

@@ -1,23 +1,24 @@
 """The cells of a student's notebook, from a resolved page and its source's cells."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from copy import deepcopy
 
 from docutils import nodes
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
+from sphinx.locale import get_translation
 
 from book import quotes
 from book.markdown import Markdown
+from book.sheet_marks import ANSWER, tags
+
+_ = get_translation("book")
 
 # MyST-NB numbers the lines of the first cell from 10,000, the second's from 20,000…
 LINES_PER_CELL = 10_000
 INVITATION = re.compile(r"^(\w.* = .+?)  # Try .*", re.M)
-QUOTED = "Quoted from the book’s run."
-SLIDER = "Run the cell above to get its slider."
-PROMPT = "Write your answer here."
-HOW_TO_WRITE = "*Answer in the cell below. To edit it again, click it and press Enter.*"
 
 
 def aside(text: str) -> str:
@@ -60,56 +61,45 @@ def pictures(cell: NotebookNode) -> list[NotebookNode]:
     return [out.data for out in cell.outputs if "image/png" in out.get("data", {})]
 
 
-def quotes_the_run(node: nodes.Element, after: list[NotebookNode]) -> bool:
-    """Whether a stored value stands in the text, or in one of its formulas.
-
-    `after` holds the source's cell that follows, which prints the values.
-    """
-    values = [
-        re.escape(value)
-        for cell in after
-        if quotes.TAG in cell.metadata.get("tags", [])
-        for output in cell.outputs
-        for value in output.text.splitlines()
-    ]
-    value = re.compile(rf"(?<![\d.])({'|'.join(values) or '(?!)'})(?!\d)")
-    return any(
-        quotes.TAG in part["classes"]
-        or (
-            isinstance(part, nodes.math | nodes.math_block)
-            and value.search(part.astext())
-        )
-        for part in node.findall(nodes.Element)
-    )
-
-
 class Cells:
     """Gathers blocks into cells.
 
-    A text cell begins where the source's does, and at each heading or label.
+    A text cell begins where the source's does, and at each heading or label. Its id is
+    that of its source, so that a hub's merge finds it after an edit further up.
     """
 
     def __init__(self, markdown: Markdown, source: list[NotebookNode]) -> None:
         self.markdown, self.source = markdown, source
         self.cells: list[NotebookNode] = []
         self.index, self.open = 0, False
+        self.made: Counter[str] = Counter()
+
+    def append(self, cell: NotebookNode) -> None:
+        origin = self.source[self.index].id if self.source else "cell"
+        cell.id = f"{origin}-{self.made[origin]}" if self.made[origin] else origin
+        self.made[origin] += 1
+        self.cells.append(cell)
+        self.open = False
 
     def add(self, block: nodes.Element) -> None:
         if block.get("nb_element") == "cell_code":
             self.move_to(block["cell_index"])
             self.add_code(block)
-        elif block.astext() == PROMPT:
-            # JupyterLab opens an empty cell as an editor. A double click on any other
-            # leaves it in command mode, where typing cuts and deletes cells.
-            self.add_text(HOW_TO_WRITE)
-            self.cells.append(new_markdown_cell())
-            self.open = False
+            return
+        lines = (part.line for part in block.findall() if part.line)
+        self.move_to(max(self.index, next(lines, 0) // LINES_PER_CELL - 1))
+        if (
+            self.source
+            and ANSWER in tags(self.source[self.index])
+            and isinstance(block, nodes.paragraph)
+        ):
+            # JupyterLab opens an empty cell as an editor.
+            how = _("Answer in the cell below. To edit it, click it and press Enter.")
+            self.add_text(f"*{how}*")
+            self.append(new_markdown_cell())
         elif "run" in block["classes"]:
-            self.cells.append(new_code_cell(block.astext().strip()))
-            self.open = False
+            self.append(new_code_cell(block.astext().strip()))
         else:
-            lines = (part.line for part in block.findall() if part.line)
-            self.move_to(max(self.index, next(lines, 0) // LINES_PER_CELL - 1))
             self.add_text(self.text(block), anchors(block))
 
     def move_to(self, index: int) -> None:
@@ -118,28 +108,28 @@ class Cells:
 
     def text(self, node: nodes.Element) -> str:
         text = self.markdown(node)
-        if not quotes_the_run(node, self.source[self.index + 1 : self.index + 2]):
+        if all(quotes.TAG not in p["classes"] for p in node.findall(nodes.Element)):
             return text
         gap = " " if isinstance(node, nodes.paragraph | nodes.caption) else "\n\n"
-        return text + gap + aside(QUOTED)
+        return text + gap + aside(_("Quoted from the book’s run."))
 
     def add_text(self, text: str, labels: str = "") -> None:
         if not text:
             return
         if labels or not self.open:
-            self.cells.append(new_markdown_cell(f"{labels}\n\n{text}".lstrip()))
+            self.append(new_markdown_cell(f"{labels}\n\n{text}".lstrip()))
         else:
             self.cells[-1].source += f"\n\n{text}"
         self.open = True
 
     def add_code(self, block: nodes.Element) -> None:
         source = self.source[self.index]
-        self.cells.append(code_cell(source))
-        self.open = False
+        self.append(code_cell(source))
         for caption in block.findall(nodes.caption):
             self.add_text(self.text(caption), anchors(caption.parent))
         if any("text/html" in data for data in pictures(source)):
-            self.add_text(aside(SLIDER))
+            self.add_text(aside(_("Run the cell above to get its slider.")))
         if settings := INVITATION.findall(source.source):
-            named = " and ".join(f"`{setting}`" for setting in settings)
-            self.add_text(aside(f"The text describes the book’s run, with {named}."))
+            named = ", ".join(f"`{setting}`" for setting in settings)
+            note = _("The text describes the book’s run, with {settings}.")
+            self.add_text(aside(note.format(settings=named)))

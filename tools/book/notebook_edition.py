@@ -4,8 +4,10 @@ A page is drafted when Sphinx resolves it. A link to another notebook names the 
 that it leads to, so links are completed once every draft is there.
 """
 
+import inspect
 import posixpath
 import re
+from collections import Counter
 from functools import partial
 from pathlib import Path
 
@@ -14,37 +16,24 @@ from docutils import nodes
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from sphinx.application import Sphinx
+from sphinx.locale import get_translation
 
 from book import wheel
+from book.first_cell import find_library
 from book.holding_back import is_held_back
 from book.markdown import Markdown
 from book.notebook_cells import Cells, aside, blocks
 from book.notebook_names import FOLDER, notebook_name
 
+_ = get_translation("book")
+
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
 }
-ABOUT = (
-    "The outputs stored here come from the book’s run, and so does all that the text "
-    "says of them. When you change a cell and run it, its output follows, and the text "
-    "stays."
-)
-INSTALL = """\
-# Installs the book's library if it is missing, as on Colab. Nothing is upgraded.
-import importlib.metadata
-import importlib.util
-
-if importlib.util.find_spec("classif") is None:
-    _needed = "{names}".split()
-    _kept = " ".join(
-        f"{{name}}=={{importlib.metadata.version(name)}}"
-        for name in _needed
-        if any(importlib.metadata.distributions(name=name))
-    )
-    %pip install --quiet {address} {{_kept}}"""
 ANCHOR = re.compile(r'<a id="([^"]+)" name="\1"></a>')
 LINK = re.compile(r"\]\(([\w-]+\.ipynb)?#([^)\s]+)\)")
+FOLD = re.compile(r'<details data-labels="([^"]*)">(?=(.*?)</details>)', re.S)
 
 
 def published(app: Sphinx, page: str) -> str | None:
@@ -79,10 +68,29 @@ def source_cells(app: Sphinx, page: str) -> list[NotebookNode]:
 
 def install_cell(root: Path, site: str) -> NotebookNode:
     project = wheel.project(root)
-    names = [re.split(r"[^\w-]", needed)[0] for needed in project["dependencies"]]
-    source = INSTALL.format(
-        names=" ".join(names),
-        address=f"{site}/{FOLDER}/{wheel.name(root)}",
+    say = {
+        "upload": _("Give the library's .whl file, from the page Getting started."),
+        "missing": _(
+            "Put the library's .whl file, from the page Getting started, beside this "
+            "notebook, and run this cell again."
+        ),
+        "other": _(
+            "This notebook was made with another version of the library. If a cell "
+            "fails, put the latest .whl file, from the page Getting started, beside "
+            "this notebook, and restart the kernel."
+        ),
+        "restart": _("The library has changed: restart the kernel, and run all cells."),
+    }
+    arguments = (
+        project["version"],
+        site and f"{site}/{FOLDER}",
+        project["dependencies"],
+        {case: str(sentence) for case, sentence in say.items()},
+    )
+    purpose = _("Run this cell first: it finds the book's library.")
+    listed = "".join(f"    {argument!r},\n" for argument in arguments)
+    source = (
+        f"# {purpose}\n{inspect.getsource(find_library)}\n\nfind_library(\n{listed})"
     )
     folded = {"jupyter": {"source_hidden": True}, "cellView": "form"}
     return new_code_cell(source, id="install", metadata=folded)
@@ -100,9 +108,16 @@ def make_cells(app: Sphinx, tree: nodes.document, page: str) -> list[NotebookNod
         gathered.add(block)
     cells = gathered.cells
     if any(cell.get("outputs") for cell in cells):
-        cells.insert(1, new_markdown_cell(aside(ABOUT)))
-    for count, cell in enumerate(cells):
-        cell.id = f"cell-{count}"
+        about = _(
+            "The outputs stored here come from the book’s run, and so does all that "
+            "the text says of them. When you change a cell and run it, its output "
+            "follows, and the text stays."
+        )
+        cells.insert(1, new_markdown_cell(aside(about), id="about"))
+    if page.startswith("exercises/"):
+        # Outside an editor, typed letters are shortcuts, and X cuts the cell.
+        for cell in cells:
+            cell.metadata.deletable = False
     return cells
 
 
@@ -114,9 +129,6 @@ def write_draft(app: Sphinx, tree: nodes.document, page: str) -> None:
     if app.builder.name != "html" or not (name := published(app, page)):
         return
     cells = make_cells(app, tree, page)
-    code = [i for i, cell in enumerate(cells) if cell.cell_type == "code"]
-    if code and app.config.course.site:
-        cells.insert(code[0], install_cell(Path(app.srcdir), app.config.course.site))
     draft_path(app, name).parent.mkdir(exist_ok=True)
     notebook = new_notebook(cells=cells, metadata=METADATA)
     nbformat.write(notebook, draft_path(app, name))
@@ -130,6 +142,11 @@ def notebooks(app: Sphinx) -> dict[str, NotebookNode]:
         for name in names
         if draft_path(app, name).exists()
     }
+    install = install_cell(Path(app.srcdir), app.config.course.site)
+    for draft in drafts.values():
+        kinds = [cell.cell_type for cell in draft.cells]
+        if "code" in kinds:
+            draft.cells.insert(kinds.index("code"), install)
     texts = [
         (name, cell)
         for name, draft in drafts.items()
@@ -147,6 +164,11 @@ def notebooks(app: Sphinx) -> dict[str, NotebookNode]:
         for target, label in LINK.findall(cell.source)
         if not target
     }
+    links = Counter(
+        (target or name, label)
+        for name, cell in texts
+        for target, label in LINK.findall(cell.source)
+    )
 
     def complete(link: re.Match[str]) -> str:
         if not link[1]:
@@ -157,8 +179,15 @@ def notebooks(app: Sphinx) -> dict[str, NotebookNode]:
     def keep_if_used(name: str, anchor: re.Match[str]) -> str:
         return anchor[0] if (name, anchor[1]) in used else ""
 
+    def open_if_linked(name: str, fold: re.Match[str]) -> str:
+        """A notebook runs no script, so a fold that a link leads into starts open."""
+        inside = Counter(label for to, label in LINK.findall(fold[2]) if not to)
+        linked = any(links[name, label] > inside[label] for label in fold[1].split())
+        return "<details open>" if linked else "<details>"
+
     for name, cell in texts:
         text = ANCHOR.sub(partial(keep_if_used, name), cell.source)
+        text = FOLD.sub(partial(open_if_linked, name), text)
         cell.source = LINK.sub(complete, text).lstrip("\n")
     return drafts
 

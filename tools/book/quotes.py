@@ -13,6 +13,7 @@ import nbformat
 from docutils import nodes
 from nbformat import NotebookNode
 from sphinx.application import Sphinx
+from sphinx.transforms import SphinxTransform
 from sphinx.util import logging
 from sphinx.util.docutils import SphinxRole
 
@@ -21,6 +22,8 @@ EVAL = re.compile(r"\{eval\}`([^`]+)`")
 QUOTE_CODE_OR_FORMULA = re.compile(
     rf"{EVAL.pattern}|(`+)(?s:.+?)\2|(\$\$?)(?:{EVAL.pattern}|[^$])+?\3"
 )
+# No role can stand in a formula. This follows a value there, and prints nothing.
+IN_FORMULA = "{}{}{}"
 HEADER = "# Generated: what the cell above quotes.\n# fmt: off\n"
 
 
@@ -55,20 +58,20 @@ def add_printers(notebook: NotebookNode) -> None:
     notebook.cells = cells
 
 
-def filled(text: str, values: dict[str, str], form: str) -> str:
-    """The text with each value in the given form, or bare inside a formula."""
+def filled(text: str, values: dict[str, str], form: str, mark: str = "") -> str:
+    """The text with each value in the given form, or before `mark` in a formula."""
 
     def replace(match: re.Match[str]) -> str:
         if match[1]:
             return form.format(values[match[1]])
         if match[3]:
-            return EVAL.sub(lambda quote: values[quote[1]], match[0])
+            return EVAL.sub(lambda quote: values[quote[1]] + mark, match[0])
         return match[0]
 
     return QUOTE_CODE_OR_FORMULA.sub(replace, text)
 
 
-def fill(notebook: NotebookNode, form: str = "{}") -> list[str]:
+def fill(notebook: NotebookNode, form: str = "{}", mark: str = "") -> list[str]:
     """Put the stored values in the text, and return the quotes that have none."""
     stale = []
     for cell, after in pairwise([*notebook.cells, nbformat.v4.new_raw_cell()]):
@@ -81,7 +84,8 @@ def fill(notebook: NotebookNode, form: str = "{}") -> list[str]:
             values = ["?"] * len(codes)
         known = dict(zip(codes, values, strict=True))
         for place, key in texts(cell):
-            place[key] = filled(place[key], known, "{}" if key == "alt" else form)
+            style = ("{}", "") if key == "alt" else (form, mark)
+            place[key] = filled(place[key], known, *style)
     return stale
 
 
@@ -92,11 +96,24 @@ class Quoted(SphinxRole):
         return [nodes.inline(self.rawtext, self.text, classes=[TAG])], []
 
 
+class QuotedFormulas(SphinxTransform):
+    """Turn the mark in a formula into the class that the role gives."""
+
+    default_priority = 10
+
+    def apply(self, **options: Any) -> None:
+        for node in self.document.findall(nodes.Element):
+            is_formula = isinstance(node, nodes.math | nodes.math_block)
+            if is_formula and IN_FORMULA in node.astext():
+                node[:] = [nodes.Text(node.astext().replace(IN_FORMULA, ""))]
+                node["classes"].append(TAG)
+
+
 def fill_page(app: Sphinx, page: str, source: list[str]) -> None:
     if not str(app.env.doc2path(page)).endswith(".ipynb") or "{eval}" not in source[0]:
         return
     notebook = nbformat.reads(source[0], as_version=4)
-    if stale := fill(notebook, "{{quoted}}`{}`"):
+    if stale := fill(notebook, "{{quoted}}`{}`", IN_FORMULA):
         message = "No value is stored for %s: run `make refresh`."
         logging.getLogger(__name__).warning(message, stale[0], location=page)
     source[0] = nbformat.writes(notebook)
@@ -104,4 +121,5 @@ def fill_page(app: Sphinx, page: str, source: list[str]) -> None:
 
 def setup(app: Sphinx) -> None:
     app.add_role(TAG, Quoted())
+    app.add_transform(QuotedFormulas)
     app.connect("source-read", fill_page)

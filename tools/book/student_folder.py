@@ -1,8 +1,10 @@
 """The student's folder in the site, and its zip: notebooks, wheel and versions."""
 
+import json
 import shutil
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import nbformat
 from docutils import nodes
@@ -22,16 +24,30 @@ def environment(root: Path) -> str:
     lines = (root / "constraints.txt").read_text("utf-8").splitlines()
     project = {
         "name": ARCHIVE,
-        "version": wheel.project(root)["version"],
+        "version": "1",
         "requires-python": PYTHONS,
-        "dependencies": ["classif", "ipykernel", "jupyterlab"],
+        "dependencies": ["classif", "ipykernel", "jupyterlab", "pip"],
     }
     pins = [line for line in lines if line and not line.startswith("#")]
+    # Another setuptools gives the wheel other bytes, which a lock would refuse.
+    uv = {"no-build": True, "upgrade-package": ["classif"]}
     return (
         wheel.table("project", project)
         + wheel.table("tool.uv.sources.classif", {"path": wheel.name(root)})
-        + wheel.table("tool.uv", {"no-build": True, "constraint-dependencies": pins})
+        + wheel.table("tool.uv", uv | {"constraint-dependencies": pins})
     )
+
+
+def write_library(root: Path, folder: Path, cache: Path) -> None:
+    """The wheel, and the file at a lasting address that tells notebooks of it."""
+    made, project = wheel.build(root, cache), wheel.project(root)
+    shutil.copyfile(made, folder / made.name)
+    latest = {
+        "version": project["version"],
+        "wheel": made.name,
+        "needs": project["dependencies"],
+    }
+    (folder / "library.json").write_text(json.dumps(latest, indent=2), "utf-8")
 
 
 def write_folder(app: Sphinx, error: Exception | None) -> None:
@@ -42,7 +58,7 @@ def write_folder(app: Sphinx, error: Exception | None) -> None:
     folder.mkdir()
     for name, notebook in notebook_edition.notebooks(app).items():
         nbformat.write(notebook, folder / name)
-    wheel.build(root, folder)
+    write_library(root, folder, Path(app.doctreedir, "wheel"))
     (folder / "pyproject.toml").write_text(environment(root), "utf-8")
     shutil.make_archive(str(folder.parent / ARCHIVE), "zip", folder)
 
@@ -51,9 +67,12 @@ class CourseFile(ReferenceRole):
     """{course-file}`words <zip>` links to the zip, and `<wheel>` to the wheel."""
 
     def run(self) -> tuple[list[nodes.Node], list[Any]]:
+        root = Path(self.env.srcdir)
+        for source in root / "pyproject.toml", *wheel.sources(root).values():
+            self.env.note_dependency(str(source))
         path = {
             "zip": f"{ARCHIVE}.zip",
-            "wheel": f"{FOLDER}/{wheel.name(Path(self.env.srcdir))}",
+            "wheel": f"{FOLDER}/{quote(wheel.name(root))}",
         }[self.target]
         uri = relative_uri(self.env.docname, path)
         return [nodes.reference("", self.title, refuri=uri, course_file=path)], []
