@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import datetime
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -35,6 +36,7 @@ class Entry:
     parts: tuple[str, ...]
     size: int
     load: Callable[[], bytes]
+    date: datetime | None
 
     def read(self) -> bytes:
         """The content; a refusal's message reads on from the file's name."""
@@ -55,7 +57,10 @@ def zip_entries(archive: zipfile.ZipFile) -> list[Entry]:
 
     files = [info for info in archive.infolist() if not info.is_dir()]
     return _checked(
-        [Entry(_parts(i.filename), i.file_size, partial(load, i)) for i in files]
+        [
+            Entry(_parts(i.filename), i.file_size, partial(load, i), _date(i))
+            for i in files
+        ]
     )
 
 
@@ -64,10 +69,23 @@ def folder_entries(folder: Path) -> list[Entry]:
     files = islice(filter(Path.is_file, folder.rglob("*")), MAX_ENTRIES + 1)
     return _checked(
         [
-            Entry(_parts(str(p.relative_to(folder))), p.stat().st_size, p.read_bytes)
+            Entry(
+                _parts(str(p.relative_to(folder))),
+                p.stat().st_size,
+                p.read_bytes,
+                datetime.fromtimestamp(p.stat().st_mtime),
+            )
             for p in files
         ]
     )
+
+
+def _date(info: zipfile.ZipInfo) -> datetime | None:
+    try:
+        # 1980 is what a program writes when it has no date to give.
+        return datetime(*info.date_time) if info.date_time[0] > 1980 else None
+    except ValueError:
+        return None
 
 
 def _parts(path: str) -> tuple[str, ...]:

@@ -3,14 +3,17 @@
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 from sqlite3 import Connection
 
 from classif_tp.errors import Refusal
 from classif_tp.moodle import intake
+from classif_tp.moodle.archive import Entry
 from classif_tp.moodle.labels import BLIND, Label, cleaned, spellings
-from classif_tp.pack import migration, submissions
+from classif_tp.pack import exchanges, migration, submissions
 from classif_tp.pack.cells import valid_text
+from classif_tp.pack.exchanges import Arrival
 from classif_tp.pack.folder import Pack
 from classif_tp.pack.submissions import Submission, Version
 
@@ -26,20 +29,40 @@ def take_in(pack: Pack, path: Path) -> Iterator[str]:
             yield f"Ignored {name}, which is nobody's submission."
         with pack.transaction() as db:
             first = not submissions.labels(db)
+        arrivals = _arrivals(path, labelled)
         # A replacement that lies among Moodle's own files comes after them.
         for label in sorted(labelled, key=lambda one: not (one.name and one.number)):
             version, contents = intake.read(labelled[label], pack.source, origin, given)
             with pack.transaction(write=True) as db:
-                notes = _file(db, label, version, labelled.keys(), first)
+                key, notes = _file(db, label, version, labelled.keys(), first)
+                if key:
+                    exchanges.arrive(db, key, arrivals[label])
                 submissions.put_contents(db, contents)
             yield from notes
         if first:
             yield f"Took in the submissions of {origin}."
 
 
+def _arrivals(path: Path, labelled: dict[Label, list[Entry]]) -> dict[Label, Arrival]:
+    fetched = path.stat().st_mtime
+    dates = {
+        label: max(
+            e.date or datetime.fromtimestamp(fetched) for e in entries
+        ).isoformat(timespec="seconds")
+        for label, entries in labelled.items()
+    }
+    # A replacement that lies among Moodle's files says nothing of the zip's age.
+    made = max((d for label, d in dates.items() if label.from_moodle), default="")
+    return {
+        label: Arrival(date, max(made, date), fetched, not label.from_moodle)
+        for label, date in dates.items()
+    }
+
+
 def _file(
     db: Connection, label: Label, new: Version, batch: Collection[Label], quiet: bool
-) -> list[str]:
+) -> tuple[str, list[str]]:
+    """The key under which it was filed, if any; and what to say."""
     near = [
         submissions.load(db, key)[0]
         for key, number, name, team in submissions.labels(db)
@@ -47,7 +70,7 @@ def _file(
     ]
     owners = _owners(label, new, near, batch)
     if len(owners) > 1:
-        return [
+        return "", [
             f"Left out {label}, which could be for {' or '.join(map(str, owners))}. "
             "Put it in a folder named as in Moodle's zip."
         ]
@@ -56,15 +79,15 @@ def _file(
         submissions.put_version(db, one.key, 1, new)
         submissions.choose(db, one.key, 1)
         if near:
-            return [f"{one} is new, and is kept apart from {near[0]}."]
-        return [] if quiet else [f"{one} is new."]
+            return one.key, [f"{one} is new, and is kept apart from {near[0]}."]
+        return one.key, [] if quiet else [f"{one} is new."]
 
     (one,) = owners
     notes = _add_version(db, one, new, label)
     if label.number and label.name not in ("", BLIND, one.name):
         submissions.rename(db, one.key, label.name)
         notes.append(f"{one} is named {label.name} from now on.")
-    return notes
+    return one.key, notes
 
 
 def _may_be(label: Label, known: Label, team: str) -> bool:

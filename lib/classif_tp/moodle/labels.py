@@ -3,7 +3,7 @@
 import html
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 MOODLE = re.compile(
     r"(.*?)(?:_([0-9]{1,18}))?_assignsubmission_[a-z]+_?(.*)", re.DOTALL
@@ -18,6 +18,7 @@ class Label:
 
     number: str
     name: str
+    from_moodle: bool = field(default=False, compare=False)
 
     def __str__(self) -> str:
         both = f"{self.name} ({self.number})"
@@ -27,7 +28,7 @@ class Label:
 def from_moodle(text: str) -> tuple[Label, str] | None:
     """The label in a name that Moodle made, and the rest of that name."""
     if found := MOODLE.match(text):
-        return Label(str(int(found[2])) if found[2] else "", found[1]), found[3]
+        return Label(str(int(found[2])) if found[2] else "", found[1], True), found[3]
     return None
 
 

@@ -45,7 +45,7 @@ class Roster:
         self._doubts: dict[str, str] = {}  # By the submission's key.
         self._suspects: dict[str, str] = {}  # By participant.
         self.teams: dict[str, str] = {}  # The group of each team's submission.
-        self.warnings: list[str] = []
+        self._strangers: list[str] = []  # Same number, another name.
 
         named = {one.key: self._groups_named(one) for one in submissions}
         self.by_team = any(named.values()) or any(one.team for one in submissions)
@@ -63,6 +63,15 @@ class Roster:
         for one in lost:
             self._lose(one)
 
+        if 2 * len(self._strangers) > sum(
+            one.number in self._rows and one.name not in ("", BLIND)
+            for one in submissions
+        ):
+            raise Refusal(
+                "The worksheet gives other names to the pack's numbers, so it is not "
+                f"this assignment's: {'; '.join(self._strangers[:3])}. For teams, it "
+                'needs its column "Group".'
+            )
         self.seats = [self._seat(row) for row in rows]
         seated = {seat.submission.key for seat in self.seats if seat.submission}
         if rows and not seated and not self._doubts:
@@ -76,6 +85,15 @@ class Roster:
             for one in submissions
             if one.key not in seated
         ]
+
+    @staticmethod
+    def fits(one: Submission, row: Row) -> bool:
+        """Whether a paper that has no seat, being withdrawn, would be this row's."""
+        group = set(map(loosely, spellings(row.get("group")))) - {""}
+        if group & {loosely(one.name), loosely(one.team)}:
+            return True
+        anonymous = one.name in ("", BLIND) or not row.get("name")
+        return one.number == row.participant and (anonymous or _is_named(row, one))
 
     def _groups_named(self, one: Submission) -> list[str]:
         """The groups that its name fits: as Moodle spells them, or else loosely."""
@@ -116,10 +134,13 @@ class Roster:
             if self.by_team or not (self._by_number or anonymous):
                 return False
             if not anonymous and not row.get("name").startswith(BLIND):
-                self.warnings.append(
-                    f"{one} is {row.get('name')} in the worksheet. Is it the right "
-                    'worksheet, with its column "Group" if this is a team?'
+                self._strangers.append(f"{one} is {row.get('name')} there")
+                self._doubts[one.key] = (
+                    f"{one} is {row.get('name')} in the worksheet. If the name was "
+                    "changed in Moodle, download the zip again and grade it."
                 )
+                self._suspects[row.participant] = f"May have handed in {one}."
+                return True
         self._claims[row.participant].append(one)
         return True
 

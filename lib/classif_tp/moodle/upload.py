@@ -3,11 +3,13 @@
 import re
 from collections import Counter
 
+from classif_tp.moodle.labels import loosely
 from classif_tp.moodle.roster import Roster
-from classif_tp.moodle.worksheet import Row
+from classif_tp.moodle.worksheet import HEADINGS, Row
 from classif_tp.pack.submissions import Submission
 
 FEEDBACK = "_assignsubmission_file_feedback.html"
+RELEASED = ("", "released", "publie", "publiee")
 BOX = (
     "Allow updating records that have been modified more recently in Moodle than in "
     "the spreadsheet"
@@ -39,20 +41,41 @@ def feedback_names(roster: Roster) -> tuple[dict[str, str], list[Submission]]:
     return names, by_hand
 
 
-def advice(zeros: list[Row], stale: list[Row]) -> list[str]:
-    """What to tick, and whom to check afterwards."""
+def advice(rows: list[Row]) -> list[str]:
+    """How to upload, and what this assignment's settings would silently prevent."""
+    first = rows[0]
+    language = "French" if first.decimal == "," else "English"
     lines = [
-        "In Moodle, upload worksheet.csv first, then feedback.zip.",
+        f"With Moodle in {language}, upload worksheet.csv first, then feedback.zip.",
         f'Tick "{BOX}", or Moodle skips everyone who already has a grade or feedback.',
     ]
-    if zeros:
-        lines.append(f"Moodle may skip a grade of 0. Check {_names(zeros)}.")
-    if stale:
-        lines.append(
-            f"Moodle keeps its earlier grade where tp has none. Check {_names(stale)}."
-        )
+    if "graded" not in first.columns:
+        heading = HEADINGS["graded"][language == "French"]
+        lines.append(f'Moodle refuses a worksheet without its column "{heading}".')
+    if "name" not in first.columns:
+        lines.append("The gradebook shows nothing until identities are revealed.")
+    if any(
+        loosely(row.get("workflow")) not in RELEASED
+        for row in rows
+        if row.grade is not None
+    ):
+        lines.append('The gradebook shows a grade only once it is "Released".')
     return lines
 
 
-def _names(rows: list[Row]) -> str:
-    return ", ".join(f"{row.get('name')} ({row.participant})".strip() for row in rows)
+def blind_spots(rows: list[Row]) -> list[str]:
+    """What could not be compared with the pack, for want of a readable cell."""
+    lines = []
+    if unread := [row for row in rows if row.state == "unknown"]:
+        lines.append(
+            f"The status of {len(unread)} of the worksheet's rows is missing or "
+            "unknown, so late, removed and missing papers may go unnoticed."
+        )
+    if unread := [
+        r for r in rows if r.state == "submitted" and not r.date("submitted")
+    ]:
+        lines.append(
+            f"The date {unread[0].get('submitted')!r} cannot be read, so a paper newer "
+            "than the zip may go unnoticed. Give the worksheet as Moodle wrote it."
+        )
+    return lines

@@ -1,15 +1,18 @@
 """Moodle's grading worksheet, as Moodle writes it or as a spreadsheet saves it."""
 
 import csv
+import html
 import io
 import re
 import unicodedata
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
 from charset_normalizer import from_bytes
 
 from classif_tp.errors import Refusal
+from classif_tp.moodle import status
 
 MAX_BYTES = 10 * 10**6
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
@@ -20,6 +23,14 @@ HEADINGS = {
     "grade": ("Grade", "Note"),
     "maximum": ("Maximum Grade", "Note maximale"),
     "feedback": ("Feedback comments", "Feedback par commentaires"),
+    "status": ("Status", "Statut"),
+    "changeable": ("Grade can be changed", "La note peut être modifiée"),
+    "submitted": (
+        "Last modified (submission)",
+        "Dernière modification (travail remis)",
+    ),
+    "graded": ("Last modified (grade)", "Dernière modification (note)"),
+    "workflow": ("Marking workflow state", "Statut du flux d'évaluation"),
 }
 
 
@@ -38,10 +49,49 @@ class Row:
         text = self.cells[self.columns[column]] if column in self.columns else ""
         return unicodedata.normalize("NFC", text.strip())
 
-    def fill(self, share: float, feedback: str) -> None:
-        """Write a share of the maximum grade, and a comment if there is a column."""
-        grade = f"{share * self.maximum:.2f}".replace(".", self.decimal)
-        self.cells[self.columns["grade"]] = grade
+    @property
+    def state(self) -> status.State:
+        """Whether Moodle has a submission, and of what kind."""
+        return status.state(self.get("status"))
+
+    @property
+    def late(self) -> str:
+        """How late Moodle says that it is."""
+        return status.lateness(self.get("status"))
+
+    @property
+    def locked(self) -> bool:
+        """Whether Moodle would skip the row, whatever is ticked."""
+        return _fold(self.get("changeable")) in ("no", "non", "false", "faux")
+
+    @property
+    def grade(self) -> float | None:
+        """The grade that Moodle has, if it is a number."""
+        return _number(self.get("grade"))
+
+    def date(self, column: str) -> datetime | None:
+        """One of the two dates, if it can be read."""
+        return status.date(self.get(column))
+
+    def scaled(self, share: float) -> float:
+        """A share of the maximum grade, as it is written."""
+        return round(share * self.maximum, 2)
+
+    def has_grade(self, grade: float) -> bool:
+        """Whether Moodle has that grade."""
+        return self.grade is not None and abs(self.grade - grade) < 1e-6
+
+    def has_comment(self, comment: str) -> bool:
+        """Moodle gives back as text what it took as HTML."""
+        ours, theirs = (
+            unicodedata.normalize("NFC", html.unescape(text)).split()
+            for text in (comment, self.get("feedback"))
+        )
+        return ours == theirs or "feedback" not in self.columns
+
+    def fill(self, grade: float, feedback: str) -> None:
+        """Write a grade, and a comment if there is a column."""
+        self.cells[self.columns["grade"]] = f"{grade:.2f}".replace(".", self.decimal)
         if "feedback" in self.columns:
             self.cells[self.columns["feedback"]] = feedback
 
@@ -118,12 +168,18 @@ def _row(cells: list[str], width: int, columns: dict[str, int], french: bool) ->
     participant = re.fullmatch(r"(?:participant)?([0-9]+)", _fold(identifier))
     if not participant:
         raise ValueError(f"the identifier {identifier!r} is not like 'Participant 123'")
-    # Three decimals could be thousands, as in 1,000.
-    number = re.fullmatch(r"\d+([.,](?!\d{3}$)\d+)?([eE]\+?\d\d?)?", maximum.strip())
-    if not number or not (value := float(number[0].replace(",", "."))):
+    decimal = "," if french else "."
+    # Moodle writes three decimals if told to, and allows no maximum above 10,000.
+    thousands = re.fullmatch(r"(?:\d|10)([.,])\d{3}", maximum.strip())
+    if not (value := _number(maximum)) or (thousands and thousands[1] != decimal):
         raise ValueError(f"the maximum grade {maximum!r} is not a number like 20.00")
-    return Row(cells, columns, str(int(participant[1])), value, "," if french else ".")
+    return Row(cells, columns, str(int(participant[1])), value, decimal)
+
+
+def _number(text: str) -> float | None:
+    found = re.fullmatch(r"\d+([.,]\d+)?([eE][+-]?\d\d?)?", text.strip())
+    return float(found[0].replace(",", ".")) if found else None
 
 
 def _fold(text: str) -> str:
-    return re.sub(r"[\s_\ufeff]", "", text).casefold()
+    return re.sub(r"[\s_'’\ufeff]", "", unicodedata.normalize("NFC", text)).casefold()

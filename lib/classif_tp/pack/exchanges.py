@@ -95,11 +95,10 @@ def first_sighted(db: Connection, key: str, submitted: str) -> float | None:
     return db.execute(query, [key, submitted]).fetchone()[0]
 
 
-def latest_dates(db: Connection, participant: str) -> tuple[str, str]:
-    """The latest `submitted` and `graded` that any worksheet has shown."""
-    query = "SELECT max(submitted), max(graded) FROM sightings WHERE participant = ?"
-    submitted, graded = db.execute(query, [participant]).fetchone()
-    return submitted or "", graded or ""
+def latest(db: Connection, participant: str) -> str:
+    """The latest date that any worksheet has shown in a participant's row."""
+    query = "SELECT max(max(submitted, graded)) FROM sightings WHERE participant = ?"
+    return db.execute(query, [participant]).fetchone()[0] or ""
 
 
 def late(db: Connection, key: str) -> str:

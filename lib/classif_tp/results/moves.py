@@ -36,8 +36,8 @@ class Move:
         return f"{self.whose}: {'; '.join(self.lines)}."
 
 
-def log(pack: Pack) -> list[Move]:
-    """Bring the reports up to date; gives the moves that this finds."""
+def log(pack: Pack) -> tuple[list[Move], list[Paper]]:
+    """Bring the reports up to date; gives the moves that this finds, and the papers."""
     moves = []
     with pack.transaction(write=True) as db:
         papers = {paper.submission.key: paper for paper in read_papers(pack, db)}
@@ -51,7 +51,7 @@ def log(pack: Pack) -> list[Move]:
                 [key, json.dumps(new), json.dumps(lines), not lines],
             )
             moves += [Move(key, _whose(db, key), lines)] if lines else []
-    return moves
+    return moves, list(papers.values())
 
 
 @contextmanager
@@ -60,7 +60,7 @@ def watching(pack: Pack) -> Iterator[list[Move]]:
     log(pack)
     moves: list[Move] = []
     yield moves
-    moves += log(Pack(pack.root, pack.secret))
+    moves += log(pack)[0]
 
 
 @contextmanager

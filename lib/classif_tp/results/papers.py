@@ -80,11 +80,14 @@ class Paper:
         for name, score in self.scores.items():
             if score.verdict.doubt and (score.given is None or score.held_back):
                 causes[score.verdict.doubt].append(name)
-        self.doubts += [f"{', '.join(names)}: {why}" for why, names in causes.items()]
+        lasting = [f"{', '.join(names)}: {why}" for why, names in causes.items()]
+        self.doubts += lasting
         if lost := [block.slot for block, _ in self.cells if block.role == "missing"]:
             self.doubts.append(f"No answer cell was found for {', '.join(lost)}.")
         if changed := [name for name, s in self.scores.items() if s.unconfirmed]:
-            self.doubts.append(f"Changed since it was marked: {', '.join(changed)}.")
+            lasting.append(f"Changed since it was marked: {', '.join(changed)}.")
+            self.doubts.append(lasting[-1])
+        self._lasting = lasting
 
     def answer(self, question: Question) -> Cells:
         """The cells to read in order to mark a question."""
@@ -120,6 +123,14 @@ class Paper:
     def auto_points(self) -> float | None:
         """The total of the tested questions, once each has a mark."""
         return _total([s for s in self.scores.values() if s.question.automatic])
+
+    @property
+    def concerns(self) -> list[str]:
+        """What to look at before the paper goes out. A full grade answers most doubts."""
+        notes = list(self.doubts if self.grade is None else self._lasting)
+        if (latest := max(self.submission.versions)) != self.submission.counting:
+            notes.append(f"Version {latest}, the last to come, does not count.")
+        return notes
 
     @property
     def status(self) -> str:

@@ -33,6 +33,20 @@ def unsettled(papers: list[Paper]) -> dict[str, str]:
     return notes
 
 
+def advice(papers: list[Paper]) -> list[str]:
+    """The commands that would settle each question that waits, or was renamed."""
+    waiting, old = unsettled(papers), renamed(papers)
+    lines = [
+        f"{name} seems to be the former {was}. To give it those marks: "
+        f"tp settle PACK {name} --from {was}"
+        for name, was in old.items()
+    ]
+    return lines + [
+        f"{why} Settle it: tp settle PACK {name} --keep, --scale or --again"
+        for name, why in waiting.items()
+    ]
+
+
 def renamed(papers: list[Paper]) -> dict[str, str]:
     """For a question, the id under which marks for that very question are stranded."""
     found = {}
@@ -41,14 +55,14 @@ def renamed(papers: list[Paper]) -> dict[str, str]:
             here = paper.scores.get(old)
             for change in mark.standing if not here or here.reworded else ():
                 for name, score in paper.scores.items():
-                    if name != old and _same_cell(score.wording, change.wording):
+                    if name != old and _same_text(score.wording, change.wording):
                         found[name] = old
     return found
 
 
-def _same_cell(new: Wording, old: Wording | None) -> bool:
-    same_text = old and (old.test, old.rubric) == (new.test, new.rubric)
-    return bool(old and same_text and old.statement == new.statement)
+def _same_text(new: Wording, old: Wording | None) -> bool:
+    texts = new.statement, new.rubric, new.test
+    return old is not None and (old.statement, old.rubric, old.test) == texts
 
 
 def settle(pack: Pack, name: str, how: How, origin: str | None = None) -> None:
