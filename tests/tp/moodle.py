@@ -30,6 +30,7 @@ class Moodle:
         self.students, self.teams = students, teams
         self.blind, self.french = blind, french
         self.grades, self.feedback, self.records = {}, {}, set()
+        self.comments = {}
 
     def team_of(self, student):
         for number, (name, members) in self.teams.items():
@@ -59,7 +60,7 @@ class Moodle:
                 "Grade": self._number(self.grades.get(student)),
                 "Maximum Grade": self._number(20),
                 "Last modified (grade)": date if student in self.records else "-",
-                "Feedback comments": "",
+                "Feedback comments": html.unescape(self.comments.get(student, "")),
             }
             rows.append([cells[name] for name in columns])
         return saved(rows)
@@ -74,10 +75,12 @@ class Moodle:
             if student in self.records and not (ticked or "January" in date):
                 continue
             assert ("." if self.french else ",") not in grade
-            if value := float(grade.replace(",", ".") or 0):
-                assert 0 < value <= 20
+            skipped = student in self.records and student not in self.grades
+            if grade and ((value := float(grade.replace(",", "."))) or not skipped):
+                assert 0 <= value <= 20
                 self.grades[student] = value
-                self.records.add(student)
+            self.comments[student] = row[self._heading("Feedback comments")]
+            self.records.add(student)
 
     def upload_feedback(self, path):
         with zipfile.ZipFile(path) as archive:

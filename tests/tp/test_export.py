@@ -22,8 +22,8 @@ def table(french=False):
     return [
         (FRENCH if french else ENGLISH).split(","),
         ["Participant 1", "Zoé D’Été", "Remis; à l'heure", "", maximum, ""],
-        ["Participant2", "Zoé D’Été", 'Said "hi",\nleft', "", maximum, ""],
-        ["Participant 3", "Kim", "-", "", maximum, ""],
+        ["Participant2", "=1+1 <i>", 'Said "hi",\nleft', "", maximum, ""],
+        ["Participant 3", "김민준", "-", "", maximum, ""],
         ["Participant 4", "Noël", "", "12", maximum, "Excused"],
     ]
 
@@ -45,7 +45,7 @@ def test_only_complete_grades_and_their_comments_are_filled(marked, french, grad
     grades, written = filled(marked, saved(table(french)))
     expected = table(french)
     expected[1][3], expected[1][5] = grade, COMMENT
-    assert written == saved(expected)
+    assert written == saved(expected[:2])
     assert [(row["status"], row["grade"]) for row in grades.values()] == [
         ("graded", "8.5"),
         ("graded", ""),
@@ -74,14 +74,15 @@ SAVERS = {
 @pytest.mark.parametrize("french", [False, True])
 @pytest.mark.parametrize("saver", SAVERS)
 def test_a_spreadsheet_s_copy_reads_like_moodle_s_own(tmp_path, saver, french):
-    (tmp_path / "moodle.csv").write_bytes(saved(table(french)))
-    (tmp_path / "copy.csv").write_bytes(SAVERS[saver](table(french)))
+    del (lines := table(french))[3]  # Windows-1252 has no Hangul.
+    (tmp_path / "moodle.csv").write_bytes(saved(lines))
+    (tmp_path / "copy.csv").write_bytes(SAVERS[saver](lines))
     header, rows = read_worksheet(tmp_path / "copy.csv")
     assert (header, rows) == read_worksheet(tmp_path / "moodle.csv")
-    assert [header, *(row.cells for row in rows)] == table(french)
+    assert [header, *(row.cells for row in rows)] == lines
 
 
-@pytest.mark.parametrize("maximum", ["100", "100,00", "1.000E+02"])
+@pytest.mark.parametrize("maximum", ["100", "100,00", "100.000", "1.000E+02"])
 def test_columns_are_found_in_any_case_and_order_and_scaled(marked, maximum):
     rows = [["MAXIMUM GRADE", "grade ", "identifier"], [maximum, "", "participant 1"]]
     written = filled(marked, saved(rows))[1]
@@ -123,16 +124,15 @@ def test_the_worksheet_that_was_given_is_never_overwritten(graded):
 
 def test_a_name_that_looks_like_a_formula_stays_text(marked):
     assert export(marked)["2"]["name"] == "'=1+1 <i>"
-    rows = table()
-    rows[1][1] = "=1+1"
-    assert b"Participant 1,'=1+1," in filled(marked, saved(rows))[1]
+    mark(marked, "2", "essay", 1)
+    assert b"Participant2,'=1+1 <i>," in filled(marked, saved(table()))[1]
 
 
-def test_feedback_is_named_as_moodle_expects(marked):
+def test_only_finished_feedback_is_zipped_and_as_moodle_names_it(marked):
     export(marked)
     with zipfile.ZipFile(marked.parent / "out" / "feedback.zip") as archive:
         parts = [name.split("_", 4)[1:] for name in archive.namelist()]
-    assert parts == [[n, "assignsubmission", "file", "feedback.html"] for n in "123"]
+    assert parts == [["1", "assignsubmission", "file", "feedback.html"]]
     assert "8.5 / 10" in feedback(marked, 1) and "Say &lt;why&gt;." in feedback(
         marked, 1
     )

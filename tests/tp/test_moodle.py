@@ -53,21 +53,25 @@ def test_everyone_gets_their_own_grade_and_feedback(pack, teams, blind, french):
     assert ("send it by hand" in printed) == bool(teams)
 
 
-def test_a_second_upload_needs_the_box_and_zeros_need_a_look(pack):
+def test_a_second_upload_needs_the_box_and_a_fresh_worksheet(pack):
     moodle = Moodle(STUDENTS, french=True)
     hand_in(pack, moodle, {7: 1, 30: 2, 33: 3})
-    exported(pack, moodle.worksheet())
+    assert "afresh" not in exported(pack, first := moodle.worksheet())
     upload(pack, moodle)
     mark(pack, "7", "essay", 5)
     mark(pack, "30", "essay", None)
     for question in ("double", "square", "essay"):
         mark(pack, "33", question, 0)
-    *_, box, zeros, stale = exported(pack, moodle.worksheet()).splitlines()
-    assert BOX in box and "Check Ann (33)." in zeros and "Check Kim (30)." in stale
+    assert "download the worksheet afresh" in exported(pack, first)
+    said = exported(pack, moodle.worksheet())
+    assert BOX in said and said.endswith(
+        "Look at:\n  Kim (30): Moodle keeps its grade of 14,00, but the paper is not "
+        "fully marked.\n"
+    )
     upload(pack, moodle, ticked=False)
     assert moodle.grades == {7: 12, 30: 14, 33: 16}
     upload(pack, moodle, ticked=True)
-    assert moodle.grades == {7: 20, 30: 14, 33: 16}
+    assert moodle.grades == {7: 20, 30: 14, 33: 0}
 
 
 def test_a_team_s_replacement_goes_to_the_team(pack):

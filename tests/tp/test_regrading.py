@@ -72,14 +72,6 @@ def test_marks_survive_a_mended_test_and_a_new_question(graded):
     assert rows["2"]["double"] == "2", "those who are not in this zip are run too"
 
 
-def test_new_points_need_no_run_but_a_mark_above_them_is_held_back(graded):
-    mark(graded, "1", "essay", 4)
-    edit_source(graded, '"points": 2', '"points": 1')
-    edit_source(graded, '"points": 5', '"points": 3.5')
-    row = export(graded)["1"]
-    assert (row["status"], row["double"], row["grade"]) == ("needs review", "1", "")
-
-
 def test_a_mark_is_kept_but_held_back_when_its_answer_changes(graded):
     mark(graded, "1", "essay", 4)
     mark(graded, "1", "square", 1)

@@ -98,10 +98,10 @@ def _handed_in_since(
     )
 
 
-def typed_in_moodle(db: Connection, row: Row, one: Submission) -> bool:
-    """Whether the row has a grade or a comment that is not from an export of ours."""
+def typed_in_moodle(db: Connection, row: Row, one: Submission) -> set[str]:
+    """Which of the row's "grade" and "comment" are not as an export wrote them."""
     if not (row.get("grade") or row.get("feedback")):
-        return False
+        return set()
     uploads = exchanges.uploads(db, row.participant)
     if not uploads and _adds_up(row):  # Exported before the pack kept a record.
         said = row.grade or 0, html.escape(row.get("feedback"))
@@ -110,12 +110,15 @@ def typed_in_moodle(db: Connection, row: Row, one: Submission) -> bool:
     ours = next((upload for upload in uploads if shows(row, upload)), None)
     if ours:
         exchanges.confirm(db, ours)
-    return not ours
+        return set()
+    known = not row.get("feedback") or any(row.has_comment(u.comment) for u in uploads)
+    return {"grade"} if known else {"grade", "comment"}
 
 
 def shows(row: Row, upload: Upload) -> bool:
-    """Whether the row holds that grade and that comment."""
-    return row.has_grade(upload.grade) and row.has_comment(upload.comment)
+    """Whether the row holds that grade, and no other comment."""
+    same = not row.get("feedback") or row.has_comment(upload.comment)
+    return same and row.has_grade(upload.grade)
 
 
 def _adds_up(row: Row) -> bool:

@@ -87,7 +87,7 @@ class Row:
             unicodedata.normalize("NFC", html.unescape(text)).split()
             for text in (comment, self.get("feedback"))
         )
-        return ours == theirs or "feedback" not in self.columns
+        return ours == theirs
 
     def fill(self, grade: float, feedback: str) -> None:
         """Write a grade, and a comment if there is a column."""

@@ -94,14 +94,3 @@ def record(
         "VALUES (?, ?, ?, ?, ?, ?, ?)",
         [(key, field, value, *seen) for field, value in values.items()],
     )
-
-
-def comments(db: Connection, question: str) -> list[str]:
-    """The comments in use on a question, commonest first and then latest."""
-    rows = db.execute(
-        "SELECT value FROM marks WHERE value != '' AND id IN (SELECT max(id) FROM "
-        "marks WHERE question = ? AND field = 'comment' GROUP BY paper) "
-        "GROUP BY value ORDER BY count(*) DESC, max(id) DESC",
-        [question],
-    )
-    return [comment for (comment,) in rows]

@@ -42,7 +42,7 @@ def log(pack: Pack) -> tuple[list[Move], list[Paper]]:
     with pack.transaction(write=True) as db:
         papers = {paper.submission.key: paper for paper in read_papers(pack, db)}
         for key, *_ in submissions.labels(db):
-            old = _reported(db, key)
+            old = _reported(db, key, papers.get(key))
             if (new := _state(pack, papers.get(key), old)) == old:
                 continue
             lines = _lines(old, new)
@@ -82,7 +82,7 @@ def history(pack: Pack, paper: Paper) -> list[Move]:
     with pack.transaction() as db:
         query = "SELECT lines, time FROM reports WHERE paper = ? ORDER BY id"
         logged = [(json.loads(text), time) for text, time in db.execute(query, [key])]
-        old = _reported(db, key)
+        old = _reported(db, key, paper)
     logged.append((_lines(old, _state(pack, paper, old)), ""))
     return [Move(key, whose, lines, time) for lines, time in logged if lines]
 
@@ -91,9 +91,23 @@ def _whose(db: Connection, key: str) -> str:
     return str(submissions.load(db, key)[0])
 
 
-def _reported(db: Connection, key: str) -> State:
+def _reported(db: Connection, key: str, paper: Paper | None) -> State:
+    """A mark that came to wait before any report had it was shown as it was given."""
     query = "SELECT state FROM reports WHERE paper = ? ORDER BY id DESC"
-    return json.loads((db.execute(query, [key]).fetchone() or ["{}"])[0])
+    state: State = json.loads((db.execute(query, [key]).fetchone() or ["{}"])[0])
+    for name, score in paper.scores.items() if paper else ():
+        if not paper or not score.held_back or state.get(name, {}).get("last"):
+            continue
+        change = next(c for c in score.mark.standing if c.field != "comment")
+        given = [score.given, (change.wording or score.wording).points]
+        facts = _facts(paper, score) | {"waits": [False, ""]}
+        state[name] = {
+            "points": given[0],
+            "out_of": given[1],
+            "last": given,
+            "facts": facts,
+        }
+    return state
 
 
 def _state(pack: Pack, paper: Paper | None, old: State) -> State:

@@ -126,7 +126,7 @@ class Paper:
 
     @property
     def concerns(self) -> list[str]:
-        """What to look at before the paper goes out. A full grade answers most doubts."""
+        """What to look at before it goes out. A full grade answers most doubts."""
         notes = list(self.doubts if self.grade is None else self._lasting)
         if (latest := max(self.submission.versions)) != self.submission.counting:
             notes.append(f"Version {latest}, the last to come, does not count.")

@@ -85,7 +85,12 @@ def settle(pack: Pack, name: str, how: How, origin: str | None = None) -> None:
         }
         if not waiting:
             raise Refusal(f"No mark of {origin} waits on a change to its question.")
-        carry = _Carry(db, new, how, list(waiting.values()))
+        in_use = any(
+            each[name].ticks and not _waits(each[name], new)
+            for each in given.values()
+            if name in each
+        )
+        carry = _Carry(db, new, how, list(waiting.values()), in_use)
         for key, each in given.items():
             if origin != name and _waits(mark := each.get(name, Mark()), new):
                 _empty(db, key, new, mark, cause)
@@ -117,12 +122,15 @@ class _Carry:
     """Takes marks to a new wording, each to the same or to a proportional number."""
 
     def __init__(
-        self, db: Connection, new: Wording, how: How, waiting: list[Mark]
+        self, db: Connection, new: Wording, how: How, waiting: list[Mark], in_use: bool
     ) -> None:
         self._db, self._new, self._how = db, new, how
         ticked = [c for mark in waiting for c in mark.standing if c.field == "ticks"]
         olds = {change.wording: None for change in ticked if change.wording}
         self._was = {old: rubric.load(db, old) for old in olds}
+        # A mark that does not wait must not move, so items that one has are not scaled.
+        ratios = set(map(self._ratio, olds))
+        self._factor = ratios.pop() if len(ratios) == 1 and not in_use else 1.0
         self._keys = {old: self._follow(old) for old in olds if how != "again"}
         self._items = rubric.load(db, new)
 
@@ -147,7 +155,7 @@ class _Carry:
             twin, untouched = twins.get(item.key, (item, item.added))
             if untouched:
                 text = item.text if twin.key == item.key else twin.text
-                points = round(item.points * self._ratio(old), 3)
+                points = round(item.points * self._factor, 3)
                 scaled = replace(twin, text=text, points=points)
                 rubric.put(self._db, self._new, scaled)
             if item.added or item.key in twins:

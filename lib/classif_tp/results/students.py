@@ -129,10 +129,10 @@ def _with_paper(
     if row.locked:
         student.untouched = True
         findings.append(Finding(f"Locked or overridden in the gradebook. {both}", True))
-    elif typed and agree:
+    elif "comment" in typed and agree:
         student.untouched = True
         findings.append(Finding("The comment that was typed in Moodle stays."))
-    elif typed:
+    elif typed and not agree:
         findings.append(
             Finding(f"A grade or a comment was typed in Moodle. {both}", True)
         )
