@@ -3,10 +3,24 @@
 import csv
 import itertools
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
-from tp.making import FLAGS, answered, entry, export, given, grade, killed, saved, tp
+from tp.making import (
+    FLAGS,
+    answered,
+    edit_source,
+    entry,
+    export,
+    feedback,
+    given,
+    grade,
+    killed,
+    saved,
+    tp,
+)
 
 from classif_tp.pack.folder import Pack
 
@@ -111,3 +125,36 @@ def test_a_pack_of_format_2_opens(tmp_path):
     assert rows == [("Zoé", ""), ("A amp; B", "5.625")]
     log = [(c.field, c.value, c.version) for c in given(pack, "31", "essay").changes]
     assert log == [("points", 1, 1), ("points", 0.625, 1), ("comment", "Say why.", 1)]
+
+
+def rows_of(pack):
+    with closing(sqlite3.connect(pack / "pack.db")) as db:
+        columns = "id, paper, question, field, value, version, time"
+        tables = ["papers", "versions", "files", "choices"]
+        queries = [f"{columns} FROM marks", *(f"* FROM {name}" for name in tables)]
+        return [db.execute(f"SELECT {query}").fetchall() for query in queries]
+
+
+def test_format_2_keeps_every_row_and_its_limit_wherever_it_is_killed(tmp_path):
+    for step in itertools.count(1, 3):
+        pack = unpacked("format-2.zip", tmp_path / str(step))
+        (pack / "runs").mkdir()
+        (pack / "runs" / "31.json").write_text('{"timeout": 120}')
+        before, rows = contents(pack), rows_of(pack)
+        died = killed(step, lambda pack=pack: Pack.open(pack))
+        assert Pack.open(pack).timeout == 120 and rows_of(pack) == rows
+        assert contents(pack / "format-2") == before
+        if not died:
+            break
+    assert step > 20
+    edit_source(pack, '"points": 5', '"points": 10')
+    assert "essay waits" in tp("papers", pack)[1]
+
+
+def test_a_pack_of_format_3_opens(tmp_path):
+    pack = unpacked("format-3.zip", tmp_path / "pack")
+    code, said = tp("grade", pack, *FLAGS)
+    assert code == 0 and "moved" not in said and Pack.open(pack).timeout == 45
+    rows = [(r["essay"], r["adjusted for"], r["grade"]) for r in export(pack).values()]
+    assert rows == [("1.75", "", "6.75"), ("4", "Late", "7"), ("", "", "")]
+    assert "A slip" in feedback(pack, 1) and "Say why." in feedback(pack, 1)

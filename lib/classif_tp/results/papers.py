@@ -126,8 +126,9 @@ class Paper:
 
     @property
     def concerns(self) -> list[str]:
-        """What to look at before it goes out. A full grade answers most doubts."""
-        notes = list(self.doubts if self.grade is None else self._lasting)
+        """What to look at before it goes out. Marking answers most doubts."""
+        read = self.grade is not None and bool(self.given)
+        notes = list(self._lasting if read else self.doubts)
         if (latest := max(self.submission.versions)) != self.submission.counting:
             notes.append(f"Version {latest}, the last to come, does not count.")
         return notes
