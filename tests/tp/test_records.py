@@ -94,6 +94,7 @@ def test_settling_never_confirms_a_mark_for_another_answer(two):
 def test_a_deleted_question_s_mark_never_goes_to_one_that_takes_its_id(two):
     mark(two, "1", "double", 0)
     mark(two, "1", "square", 1.5)
+    export(two)
     source = nbformat.read(two / "source.ipynb", 4)
     del source.cells[find(source, "double")]
     source.cells[find(source, "square")].metadata.nbgrader.grade_id = "double"

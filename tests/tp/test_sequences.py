@@ -98,12 +98,12 @@ class Teacher:
 
     # A command, perhaps killed once; then its reports must lead to the model's marks.
 
-    def command(self, *arguments):
+    def command(self, *arguments, refused=False):
         action = partial(tp, arguments[0], self.pack, *arguments[1:])
         twice = arguments[0] != "settle" and self.rng.random() < 0.2
         self.seen["killed"] += twice and killed(self.rng.randint(1, 250), action)
         code, said = action()
-        assert code == 0
+        assert bool(code) == refused
         with Pack.open(self.pack).transaction() as db:
             query = "SELECT id, paper, lines FROM reports WHERE id > ?"
             reports = db.execute(query, [self.read]).fetchall()
@@ -188,7 +188,7 @@ class Teacher:
             ratios = [now[0] / one[3][0] if how == "scale" else 1 for one in waiting]
             wanted = [self.given(o) * r for o, r in zip(waiting, ratios, strict=True)]
             if not waiting or (how == "keep" and max(wanted) > now[0]):
-                assert tp("settle", self.pack, name, f"--{how}")[0] != 0
+                self.command("settle", name, f"--{how}", refused=True)
                 continue
             # The item is scaled too, unless a mark that does not wait has it.
             scales = {r for one, r in zip(waiting, ratios, strict=True) if one[1]}

@@ -116,7 +116,7 @@ def _with_paper(
     one = paper.submission
     student.findings = findings = evidence.about_paper(db, row, one, shift)
     paper.late = exchanges.late(db, one.key)
-    if one.team in DEFAULT_GROUP:
+    if one.name in DEFAULT_GROUP or one.team in DEFAULT_GROUP:
         text = "In no team or in two: one paper counts for all of the default group."
         findings.append(Finding(text))
     typed = evidence.typed_in_moodle(db, row, one)
