@@ -24,6 +24,8 @@ QUOTE_CODE_OR_FORMULA = re.compile(
 )
 # No role can stand in a formula. This follows a value there, and prints nothing.
 IN_FORMULA = "{}{}{}"
+# The places of a cell in which no role can stand.
+PLAIN = ("alt", "slide")
 HEADER = "# Generated: what the cell above quotes.\n# fmt: off\n"
 
 
@@ -32,6 +34,8 @@ def texts(cell: NotebookNode) -> Iterator[tuple[dict[str, str], str]]:
     options = cell.metadata.get("mystnb", {})
     if cell.cell_type == "markdown":
         yield cell, "source"
+    if "slide" in cell.metadata:
+        yield cell.metadata, "slide"
     for part, key in (("figure", "caption"), ("image", "alt")):
         if key in options.get(part, {}):
             yield options[part], key
@@ -71,20 +75,27 @@ def filled(text: str, values: dict[str, str], form: str, mark: str = "") -> str:
     return QUOTE_CODE_OR_FORMULA.sub(replace, text)
 
 
+def stored(cell: NotebookNode, after: NotebookNode) -> dict[str, str] | None:
+    """The values that a cell quotes, if the cell after it has printed just those."""
+    codes = expressions(cell)
+    printed = "".join(out.get("text", "") for out in after.get("outputs", []))
+    values = printed.splitlines()
+    if after.source != printer(codes) or len(values) != len(codes):
+        return None
+    return dict(zip(codes, values, strict=True))
+
+
 def fill(notebook: NotebookNode, form: str = "{}", mark: str = "") -> list[str]:
     """Put the stored values in the text, and return the quotes that have none."""
     stale = []
     for cell, after in pairwise([*notebook.cells, nbformat.v4.new_raw_cell()]):
         if not (codes := expressions(cell)):
             continue
-        printed = "".join(out.get("text", "") for out in after.get("outputs", []))
-        values = printed.splitlines()
-        if after.source != printer(codes) or len(values) != len(codes):
+        if (known := stored(cell, after)) is None:
             stale += codes
-            values = ["?"] * len(codes)
-        known = dict(zip(codes, values, strict=True))
+            known = dict.fromkeys(codes, "?")
         for place, key in texts(cell):
-            style = ("{}", "") if key == "alt" else (form, mark)
+            style = ("{}", "") if key in PLAIN else (form, mark)
             place[key] = filled(place[key], known, *style)
     return stale
 
