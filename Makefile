@@ -1,4 +1,5 @@
 PYTHON ?= python3
+PORT ?= 8000
 BIN := $(CURDIR)/.venv/bin
 READY := .venv/ready
 NOTEBOOKS := $(wildcard chapters/*.ipynb exercises/solutions/*.ipynb exercises/tp/*.ipynb \
@@ -9,11 +10,26 @@ export PATH := $(BIN):$(PATH)
 export OMP_NUM_THREADS := 1
 export OPENBLAS_NUM_THREADS := 1
 
-.PHONY: book test lint refresh lab pdf bench
+.PHONY: book preview quick git test lint refresh lab pdf bench
 
 # --all, because Sphinx does not know that the sample TP depends on the library.
 book: $(READY)
 	$(BIN)/jupyter-book build --all --warningiserror --nitpick --keep-going .
+
+preview: $(READY)
+	$(BIN)/python tools/preview.py --port $(PORT)
+
+quick: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/python tools/quick.py
+
+# Git runs these from the repository's root. A run's counts are noise, and where both
+# sides changed an output, the gate judges the one that is kept.
+git: $(READY)
+	git config diff.jupyternotebook.command ".venv/bin/git-nbdiffdriver diff --ignore-details"
+	git config merge.jupyternotebook.driver \
+	  ".venv/bin/git-nbmergedriver merge --output-strategy use-remote %O %A %B %L %P"
 
 test: lint book
 	$(BIN)/pytest -n 2 --dist loadfile --nbval tests $(NOTEBOOKS)

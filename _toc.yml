@@ -4,6 +4,7 @@ parts:
   - caption: Before the first class
     chapters:
       - file: chapters/getting-started
+      - file: chapters/calendar
       - file: chapters/python-primer
       - file: chapters/teachers-guide
   - caption: Foundations

@@ -1,12 +1,14 @@
 """Run notebooks and store their outputs, in a form that depends only on the results.
 
-    python tools/notebooks.py [--no-run] [NOTEBOOK ...]
+    python tools/notebooks.py [--no-run | --copy] [NOTEBOOK ...]
 
 With no argument, it runs every notebook that is stored with outputs. A MyST text file
 such as `scratch/chapters/02-risk.md` is stored as `chapters/02-risk.ipynb`.
 """
 
 import argparse
+import os
+from collections.abc import Iterable
 from pathlib import Path
 
 import jupytext
@@ -32,6 +34,14 @@ METADATA = {
 }
 
 
+class OutOfStep(Exception):
+    """A notebook and its text copy each hold something that the other lacks."""
+
+
+def stored_notebooks(root: Path = ROOT) -> list[Path]:
+    return sorted(path for pattern in STORED for path in root.glob(pattern))
+
+
 def written(notebook: NotebookNode) -> list[NotebookNode]:
     return [cell for cell in notebook.cells if not is_generated(cell)]
 
@@ -55,6 +65,45 @@ def target_of(source: Path) -> Path:
     return copies.parent / source.relative_to(copies).with_suffix(".ipynb")
 
 
+def as_text(path: Path) -> str:
+    """What an author wrote in a notebook or in its text copy, as MyST."""
+    notebook = jupytext.read(path, fmt="md:myst" if path.suffix == ".md" else None)
+    notebook.cells = written(notebook)
+    normalise(notebook)
+    return jupytext.writes(notebook, "md:myst")
+
+
+def base_of(copy: Path) -> Path:
+    """Holds the notebook's text as it was when it last agreed with its copy."""
+    return copy.with_name(f".{copy.stem}.base")
+
+
+def write_copy(notebook: Path, root: Path = ROOT) -> Path:
+    """Bring the notebook's text copy up to date, unless that would lose an edit."""
+    copy = (root / COPIES / notebook.relative_to(root)).with_suffix(".md")
+    text, base = as_text(notebook), base_of(copy)
+    held = as_text(copy) if copy.exists() else None
+    if held != text:
+        if held and not (base.exists() and held == base.read_text("utf-8")):
+            raise OutOfStep(
+                f"{copy} differs from its notebook. Store it, or delete it."
+            )
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        copy.write_text(text, "utf-8")
+    base.write_text(text, "utf-8")
+    return copy
+
+
+def check_base(copy: Path, target: Path) -> None:
+    base = base_of(copy)
+    known = base.exists() and target.exists()
+    if known and as_text(target) not in (base.read_text("utf-8"), as_text(copy)):
+        raise OutOfStep(
+            f"{target} has changed since {copy} was made from it, and storing the copy "
+            "would undo that. Rename the copy, make a new one, and move your edit there."
+        )
+
+
 def execute(notebook: NotebookNode, folder: Path) -> None:
     NotebookClient(
         notebook,
@@ -72,22 +121,35 @@ def store(source: Path, run: bool = True) -> Path:
     stored = nbformat.read(target, 4) if target.exists() else nbformat.v4.new_notebook()
     notebook = jupytext.read(source, fmt="md:myst" if source != target else None)
     if source != target:
+        check_base(source, target)
         inherit(written(notebook), written(stored))
     add_printers(notebook)
     target.parent.mkdir(parents=True, exist_ok=True)
     if run:
         execute(notebook, target.parent)
     else:
-        carry_over(notebook, stored)
+        try:
+            carry_over(notebook, stored)
+        except NeedsRun as reason:
+            raise NeedsRun(
+                f"{source.name} must be run: {reason}. "
+                f"Type: python tools/notebooks.py {os.path.relpath(source)}"
+            ) from None
     normalise(notebook)
     nbformat.write(notebook, target)
+    if source != target and base_of(source).exists():
+        base_of(source).write_text(as_text(target), "utf-8")
     return target
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("notebooks", nargs="*", type=Path)
-    parser.add_argument(
+    instead = parser.add_mutually_exclusive_group()
+    instead.add_argument(
+        "--copy", action="store_true", help=f"write a text copy under {COPIES}/"
+    )
+    instead.add_argument(
         "--no-run",
         action="store_true",
         help="keep the stored outputs; refused if the code has changed",
@@ -99,17 +161,22 @@ def main() -> None:
             parser.error(f"There is no file {path}.")
         if path.suffix == ".md" and COPIES not in path.parts:
             parser.error(f"A text copy belongs under {COPIES}/, and {path} is not.")
-    paths = paths or sorted(path for pattern in STORED for path in ROOT.glob(pattern))
-    if given.no_run:
-        for path in paths:
-            try:
-                print("stored", store(path, run=False))
-            except NeedsRun as reason:
-                raise SystemExit(f"{path} must be run: {reason}.") from None
-        return
-    runs = Parallel(n_jobs=min(2, len(paths)), return_as="generator")
-    for target in runs(map(delayed(store), paths)):
-        print("stored", target)
+        if given.copy and path not in stored_notebooks():
+            parser.error(f"{path} is not one of {', '.join(STORED)}.")
+    paths = paths or stored_notebooks()
+    done: Iterable[Path]
+    if given.copy:
+        done = map(write_copy, paths)
+    elif given.no_run:
+        done = (store(path, run=False) for path in paths)
+    else:
+        runs = Parallel(n_jobs=min(2, len(paths)), return_as="generator")
+        done = runs(map(delayed(store), paths))
+    try:
+        for path in done:
+            print("wrote", path)
+    except (NeedsRun, OutOfStep) as reason:
+        raise SystemExit(str(reason)) from None
 
 
 if __name__ == "__main__":

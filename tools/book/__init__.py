@@ -5,6 +5,10 @@ from typing import Any
 MODULES = (
     "settings",
     "holding_back",
+    "numbering",
+    "beyond",
+    "needs",
+    "calendar_page",
     "quotes",
     "slide_marks",
     "plan_marks",
@@ -18,6 +22,7 @@ MODULES = (
     "pdf",
     "student_folder",
     "buttons",
+    "previewing",
 )
 
 

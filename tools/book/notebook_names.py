@@ -7,7 +7,7 @@ START = "chapters/getting-started"
 NAMES = {
     START: "getting-started",
     r"chapters/(\d+-.+)": r"chapter-\1",
-    r"chapters/(?!index|library|teach)(.+)": r"appendix-\1",
+    r"chapters/(?!calendar|index|library|teach)(.+)": r"appendix-\1",
     r"exercises/(\d+-.+)": r"sheet-\1",
     r"exercises/solutions/(\d+-.+)": r"solutions-\1",
     r"exercises/tp/tp": "tp-sample",

@@ -33,7 +33,8 @@ def prepare_pdf(app: Sphinx, book: nodes.document, _: str) -> None:
             page.parent.remove(page)
         if page["docname"] == FIRST_APPENDIX:
             page.insert(0, latex(r"\appendix"))
-        if app.env.toc_secnumbers.get(page["docname"], {}).get("") == (1,):
+        if number := app.env.toc_secnumbers.get(page["docname"], {}).get(""):
+            page.insert(0, latex(rf"\setcounter{{chapter}}{{{number[0] - 1}}}"))
             page.insert(0, latex(r"\setcounter{secnumdepth}{2}"))
     book.insert(0, latex(r"\setcounter{secnumdepth}{-1}"))
     label_citations(book, app.config.root_doc)

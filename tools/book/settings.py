@@ -8,6 +8,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
+from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.errors import ConfigError
@@ -35,6 +36,10 @@ class Course:
     # The chapters that are taught, or None for the book as it stands.
     chapters: tuple[int, ...] | None = None
     calendar: tuple[Day, ...] = ()
+
+    @property
+    def signature(self) -> str:
+        return ", ".join(filter(None, (self.teacher, self.institution)))
 
     def teaches(self, chapter: int | None) -> bool:
         """What belongs to no chapter is part of every course."""
@@ -123,8 +128,7 @@ def read(folder: Path) -> Course:
 def apply(app: Sphinx, config: Config) -> None:
     course = config.course = read(Path(app.srcdir))
     config.project = config.html_title = course.title
-    signature = ", ".join(filter(None, (course.teacher, course.institution)))
-    config.author = signature or config.author
+    config.author = course.signature or config.author
     config.html_theme_options.update(
         repository_url=course.repository,
         repository_branch="main",
@@ -136,6 +140,13 @@ def title_the_front_page(app: Sphinx, page: str, source: list[str]) -> None:
     if page == app.config.root_doc:
         heading = f"# {app.config.course.title}"
         source[0] = re.sub(r"\A# .*", lambda _: heading, source[0])
+
+
+def sign_the_front_page(app: Sphinx, tree: nodes.document) -> None:
+    signature = app.config.course.signature
+    if signature and app.env.docname == app.config.root_doc:
+        line = nodes.paragraph(text=signature, classes=["lead"])
+        tree.next_node(nodes.section).insert(1, line)
 
 
 def title_the_pdf(app: Sphinx, *_: Any) -> None:
@@ -150,4 +161,5 @@ def setup(app: Sphinx) -> None:
     app.add_config_value("course", Course(), "env")
     app.connect("config-inited", apply, priority=100)
     app.connect("source-read", title_the_front_page)
+    app.connect("doctree-read", sign_the_front_page)
     app.connect("env-before-read-docs", title_the_pdf)
