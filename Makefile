@@ -24,12 +24,10 @@ quick: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/python tools/quick.py
 
-# Git runs these from the repository's root. A run's counts are noise, and where both
-# sides changed an output, the gate judges the one that is kept.
+# Git runs these from the repository's root.
 git: $(READY)
 	git config diff.jupyternotebook.command ".venv/bin/git-nbdiffdriver diff --ignore-details"
-	git config merge.jupyternotebook.driver \
-	  ".venv/bin/git-nbmergedriver merge --output-strategy use-remote %O %A %B %L %P"
+	git config merge.jupyternotebook.driver ".venv/bin/python tools/merge.py %O %A %B"
 
 test: lint book
 	$(BIN)/pytest -n 2 --dist loadfile --nbval tests $(NOTEBOOKS)

@@ -100,7 +100,7 @@ def check_base(copy: Path, target: Path) -> None:
     if known and as_text(target) not in (base.read_text("utf-8"), as_text(copy)):
         raise OutOfStep(
             f"{target} has changed since {copy} was made from it, and storing the copy "
-            "would undo that. Rename the copy, make a new one, and move your edit there."
+            "would undo that. Rename the copy, and move your edit to a new one."
         )
 
 

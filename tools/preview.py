@@ -31,6 +31,7 @@ BUILD = """
 import sys
 from jupyter_book.sphinx import build_sphinx
 settings = {"nb_execution_mode": "off", "nitpicky": True}
+settings["latex_individualpages"] = False
 settings["preview_waits"] = sys.argv[2] == "True"
 sys.exit(bool(build_sphinx(".", sys.argv[1], noconfig=True, path_config="_config.yml",
                            confoverrides=settings, quiet=True)))
@@ -121,7 +122,7 @@ class Preview:
     def step(self) -> None:
         before, saved = self.seen, stamps()
         try_each(carry, {path for path, _ in before.items() ^ saved.items()})
-        # A copy that was written just now, or saved meanwhile, is seen at the next step.
+        # A copy that was saved meanwhile is seen at the next step.
         built = stamps()
         self.seen = {path: saved[path] for path in saved if is_copy(path)}
         self.seen |= {path: built[path] for path in built if not is_copy(path)}

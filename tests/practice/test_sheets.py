@@ -114,14 +114,15 @@ def test_every_check_has_a_hint_for_an_unforeseen_mistake(name):
 def test_six_exercises_of_three_kinds_fill_the_class(name):
     exercises = re.split(r"^## Exercise ", prose(solution(name)), flags=re.M)[1:]
     assert len(exercises) >= 6
-    kinds, minutes = set(), 0
+    kinds, minutes = set(), [0]
     for number, text in enumerate(exercises, start=1):
         head = re.match(rf"{number}: .+\n\n\*([\w, ]+), (\d+) minutes\.\*\n", text)
         assert head, f"Exercise {number}"
         kinds |= set(re.findall(r"\w+", head[1].lower())) - {"and"}
-        minutes += int(head[2])
+        minutes.append(minutes[-1] + int(head[2]))
     assert kinds == {"prove", "code", "interpret"}
-    assert 65 <= minutes <= 85
+    # A teacher may add exercises after those, for homework.
+    assert any(65 <= total <= 85 for total in minutes[6:])
 
 
 def test_an_exercise_to_prove_or_interpret_has_a_cell_to_write_in(name):

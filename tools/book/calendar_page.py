@@ -12,7 +12,7 @@ from sphinx.locale import get_translation
 
 from book import class_plan
 from book.holding_back import is_held_back
-from book.plan_marks import Reading, section
+from book.plan_marks import Reading
 from book.settings import chapter_of
 from book.term import Day
 
@@ -92,6 +92,7 @@ class Calendar(Reading):
         steps = class_plan.steps(chapter, sheet)
         title = re.search(r"^# (.+)", "\n".join(c.source for c in chapter.cells), re.M)
         in_class = {step.number for step in steps if step.kind == "exercise"}
+        further = [s.label for s in steps if s.kind == "further" and s.label]
         words = {
             "number": number,
             "title": title[1] if title else name,
@@ -102,7 +103,7 @@ class Calendar(Reading):
             "drills": f"../exercises/drills/{name}.html",
             "in_class": listed(in_class),
             "at_home": listed(sheet.keys() - in_class),
-            "sections": "; ".join(section(s) for s in steps if s.kind == "further"),
+            "sections": " · ".join(f"{{ref}}`{label}`" for label in further),
         }
         lines = [
             _("**Read** [chapter {number}, {title}]({chapter})."),
@@ -116,7 +117,7 @@ class Calendar(Reading):
         if finished and f"exercises/drills/{name}" in self.env.found_docs:
             lines.append(_('**Practise** with the <a href="{drills}">drills</a>.'))
         if finished and words["sections"]:
-            lines.append(_("**Further reading:** {sections}."))
+            lines.append(_("**Further reading:** {sections}"))
         held_back = is_held_back(f"exercises/solutions/{name}", self.config.course)
         if finished and not held_back:
             lines.append(

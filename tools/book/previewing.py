@@ -22,7 +22,7 @@ def wait_for_an_edit(app: Sphinx) -> None:
         pages[:] = [page for page in pages if page in wanted]
 
     app.connect("env-before-read-docs", read_only_those, priority=900)
-    # The search's index and the student's folder stay as the last whole build left them.
+    # The search's index and the student's folder wait for a whole build.
     for listener in list(app.events.listeners["build-finished"]):
         if listener.handler.__module__.startswith("book."):
             app.disconnect(listener.id)

@@ -1,5 +1,6 @@
 """The course's settings: `course.toml`, and the variables that override it."""
 
+import html
 import os
 import re
 import tomllib
@@ -149,6 +150,11 @@ def sign_the_front_page(app: Sphinx, tree: nodes.document) -> None:
         tree.next_node(nodes.section).insert(1, line)
 
 
+def sign_the_footer(app: Sphinx, page: str, _: str, context: Any, tree: Any) -> None:
+    """The theme takes the author's name for HTML."""
+    context["author"] = html.escape(app.config.author)
+
+
 def title_the_pdf(app: Sphinx, *_: Any) -> None:
     """Jupyter Book sets the PDF's title after the configuration is read."""
     if app.builder.format == "latex":
@@ -162,4 +168,5 @@ def setup(app: Sphinx) -> None:
     app.connect("config-inited", apply, priority=100)
     app.connect("source-read", title_the_front_page)
     app.connect("doctree-read", sign_the_front_page)
+    app.connect("html-page-context", sign_the_footer, priority=900)
     app.connect("env-before-read-docs", title_the_pdf)
