@@ -94,6 +94,9 @@ def test_a_drawer_closes_after_a_tap(visit, drawer):
 
 def test_the_front_page_opens_with_a_figure_and_three_ways_in(visit):
     page = visit("chapters/index.html")
-    assert page.locator("article figure img").first.bounding_box()["y"] < 300
+    # The title and the teacher's line take what room course.toml gives them.
+    above = page.locator("article h1, article .lead").last.bounding_box()
+    top = page.locator("article figure img").first.bounding_box()["y"]
+    assert top - above["height"] < above["y"] + 80 < 500
     titles = page.locator(".ways-in .sd-card-title").all_inner_texts()
     assert [title.strip() for title in titles] == ["Read", "Run", "Teach"]

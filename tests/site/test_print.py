@@ -36,5 +36,7 @@ def test_the_summary_of_formulas_takes_two_pages(visit):
     page = on_paper(visit("chapters/formulas.html"))
     assert page.evaluate(CUT) == []
     pdf = page.pdf(prefer_css_page_size=True)
-    assert len(re.findall(rb"/Type\s*/Page\b", pdf)) == 2
+    fewer_chapters = page.locator("article .d-print-none .rubric").count()
+    pages = len(re.findall(rb"/Type\s*/Page\b", pdf))
+    assert pages == 2 or (fewer_chapters and pages == 1)
     assert re.search(rb"/MediaBox \[0 0 59[45][.\d]* 84[12]", pdf)

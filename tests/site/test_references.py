@@ -8,7 +8,8 @@ from urllib.parse import unquote, urlencode, urlsplit
 import pytest
 from bs4 import BeautifulSoup, SoupStrainer
 
-from book import glossary
+from book import glossary, settings
+from book.holding_back import is_held_back
 
 ROOT = Path(__file__).parents[2]
 SITE = ROOT / "_build" / "html"
@@ -69,8 +70,18 @@ def test_a_citation_opens_its_entry_which_leads_back(visit):
 
 def test_every_entry_is_cited_somewhere(site):
     entries = article(SITE / "chapters/references.html").select(".reference-entry")
-    assert len(entries) > 40
-    assert [entry.text for entry in entries if "Cited in" not in entry.text] == []
+    course = settings.read(ROOT)
+    cited, published = set(), set()
+    for path in [*ROOT.glob("chapters/*.*"), *ROOT.glob("exercises/**/*.ipynb")]:
+        roles = re.findall(r"\{cite[:\w]*\}`([^`]+)`", path.read_text("utf-8"))
+        keys = set(re.findall(r"[\w-]+", re.sub(r"\{.*?\}", "", " ".join(roles))))
+        cited |= keys
+        if not is_held_back(path.relative_to(ROOT).with_suffix("").as_posix(), course):
+            published |= keys
+    assert len(entries) == len(cited) > 40
+    # Solutions that are held back cite nothing yet.
+    uncited = [entry.text for entry in entries if "Cited in" not in entry.text]
+    assert len(uncited) == len(cited - published), uncited
 
 
 def test_a_reference_shows_its_statement_on_focus(visit):
