@@ -1,8 +1,7 @@
-"""A course of some chapters, with its dates, as `make preview` shows and rebuilds it."""
+"""A course of some chapters, with its dates, as `make preview` shows it."""
 
 import re
 import shutil
-import signal
 import subprocess
 import sys
 from urllib.request import urlopen
@@ -118,7 +117,7 @@ def preview(tmp_path_factory):
         (folder / name).write_text(text, "utf-8")
     running = Preview(folder)
     yield running
-    running.process.send_signal(signal.SIGINT)
+    running.process.terminate()
     running.process.communicate()
 
 

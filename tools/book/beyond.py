@@ -78,12 +78,13 @@ def keep_entries(toctree: addnodes.toctree, entries: list[tuple[str, str]]) -> N
     toctree["includefiles"] = [page for _title, page in entries]
 
 
-def split_contents(tree: nodes.document, course: Course) -> None:
+def split_contents(tree: nodes.document, course: Course, numbered: bool) -> None:
     """Serves the sidebar, and the lists of sheets and of solutions."""
     parts = [
         toctree
         for toctree in tree.findall(addnodes.toctree)
         if any(map(chapter_of, toctree["includefiles"]))
+        and bool(toctree["numbered"]) == numbered
     ]
     left_out = []
     for part in parts:
@@ -138,7 +139,8 @@ def follow_the_course(app: Sphinx, tree: nodes.document) -> None:
     course, page = app.config.course, app.env.docname
     if course.chapters is None:
         return
-    split_contents(tree, course)
+    for numbered in True, False:
+        split_contents(tree, course, numbered)
     split_formulas(tree, course)
     if page == GUIDE:
         split_plans(tree.next_node(nodes.section), course)
