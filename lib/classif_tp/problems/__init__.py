@@ -1,0 +1,1 @@
+"""Pen-and-paper problems with drawn numbers: drills, quizzes and exams."""
