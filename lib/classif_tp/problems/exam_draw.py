@@ -1,0 +1,138 @@
+"""Choose an exam's exercises, and write its editable source."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable
+from random import Random
+from typing import Any
+
+from classif_tp.errors import Refusal
+from classif_tp.language import _, speaking
+from classif_tp.problems.problem import Draw, Problem
+from classif_tp.setting.bank import Table
+
+TOTAL = 20
+STEP = 0.25
+# The order of the paper, and the share of its time that each kind may fill at first.
+SHARES = {"course": 0.17, "problem": 1, "proof": 0.31}
+FULL = 0.9
+HEADER = """\
+# Edit anything here, then run `tp exam` on this folder to write the pages again.
+# Texts are Markdown, with formulas between dollars. The points are in the parts.
+"""
+
+
+def choose(
+    problems: list[Problem], minutes: int, used: set[str], rng: Random
+) -> list[Problem]:
+    """Course questions, a proof and problems that fill the time, over all chapters.
+
+    The teacher's own come first. One that is `used` comes last, and only if it can have
+    other numbers.
+    """
+    left = [p for p in problems if p.name not in used or "draw" in p.table]
+    rng.shuffle(left)
+    chosen: list[Problem] = []
+
+    def fill(candidates: list[Problem], time: float, count: float = TOTAL) -> None:
+        end = min(minutes, _minutes(chosen) + time)
+        while count and (fit := [p for p in candidates if fits(p, end)]):
+            seen = Counter(max(problem.chapters) for problem in chosen)
+            chosen.append(min(fit, key=lambda p: seen[max(p.chapters)]))
+            count -= 1
+
+    def fits(problem: Problem, end: float) -> bool:
+        return problem not in chosen and _minutes([*chosen, problem]) <= end
+
+    fresh = [problem for problem in left if problem.name not in used]
+    fill([problem for problem in fresh if problem.private], minutes)
+    for kind in ("proof", "course", "problem"):
+        own = [problem for problem in chosen if problem.kind == kind]
+        count = TOTAL if kind != "proof" else 0 if own else 1
+        time = SHARES[kind] * minutes - (_minutes(own) if kind != "problem" else 0)
+        fill([problem for problem in fresh if problem.kind == kind], time, count)
+    for candidates in (fresh, left):
+        if _minutes(chosen) < FULL * minutes:
+            fill(candidates, minutes)
+    if _minutes(chosen) < FULL * minutes - 3:
+        raise Refusal(
+            f"The problems of these chapters fill {_minutes(chosen):g} minutes, not "
+            f"{minutes}. Lower --minutes, widen --chapters, or add some with --bank."
+        )
+    return sorted(chosen, key=lambda p: (list(SHARES).index(p.kind), max(p.chapters)))
+
+
+def drawn(problem: Problem, used: set[str], rng: Random) -> Draw:
+    """A draw whose fingerprint is none of those `used`."""
+    for draw in problem.draws("exam", len(used) + 1, rng):
+        if "draw" not in problem.table or draw.numbers() not in used:
+            return draw
+    raise Refusal(f"{problem.path} has no numbers left that an earlier exam lacks.")
+
+
+def files(head: Table, draws: list[Draw]) -> dict[str, bytes]:
+    """The source and its figures, by name."""
+    texts = [draw.text(head["language"]) for draw in draws]
+    weights = [
+        draw.problem.minutes * part.points / sum(p.points for p in text.parts)
+        for draw, text in zip(draws, texts, strict=True)
+        for part in text.parts
+    ]
+    points, made = iter(_apportion(weights)), {}
+    with speaking(head["language"]):
+        rules = _(
+            "A calculator is allowed, and no document. The exercises are independent. "
+            "Justify each answer, unless you are only asked to state, describe or "
+            "define. You may use a question's result in the later ones. Give numbers "
+            "exactly, or to three significant digits. Logarithms are natural unless "
+            "stated otherwise."
+        )
+        notation = _("Throughout, {formula}.").format(
+            formula=r"$\eta(x) = \mathbb{P}(Y = 1 \mid X = x)$"
+        )
+        marking = _(
+            "Any other correct argument earns the points. A right method with a slip "
+            "in the arithmetic earns half of them, and a wrong value carried forward "
+            "is not penalised again."
+        )
+        top = {"title": _("Examination"), "date": ""} | head
+        tables = [_keys(top | {"rules": f"{rules} {notation}", "marking": marking})]
+    for draw, text in zip(draws, texts, strict=True):
+        name = draw.problem.name
+        exercise = {"title": text.title, "statement": text.statement}
+        if text.figure:
+            made[f"{name}.png"] = text.figure
+            exercise |= {"figure": f"{name}.png", "alt": text.alt}
+        exercise |= {"problem": name, "numbers": draw.numbers()}
+        tables.append(f"[[exercise]]\n{_keys(exercise)}")
+        for part in text.parts:
+            keys = {"points": next(points), "ask": part.ask, "solution": part.solution}
+            tables.append(f"[[exercise.part]]\n{_keys(keys)}")
+    return made | {"exam.toml": "\n".join([HEADER, *tables]).encode()}
+
+
+def _minutes(problems: Iterable[Problem]) -> float:
+    return sum(problem.minutes for problem in problems)
+
+
+def _apportion(weights: list[float]) -> list[float]:
+    """Quarter points in proportion to the weights, with at least one each."""
+    if (steps := round(TOTAL / STEP)) < len(weights):
+        raise Refusal(f"{len(weights)} questions are too many for {TOTAL} points.")
+    given = [1] * len(weights)
+    for _step in range(steps - len(weights)):
+        # Sainte-Laguë's rule, which favours neither large nor small weights.
+        given[max(range(len(given)), key=lambda i: weights[i] / (given[i] + 0.5))] += 1
+    return [STEP * count for count in given]
+
+
+def _keys(table: Table) -> str:
+    return "".join(f"{key} = {_value(value)}\n" for key, value in table.items())
+
+
+def _value(value: Any) -> str:
+    """TOML. Between three apostrophes, a formula needs no escaping."""
+    text = str(value)
+    if (len(text) > 60 or "$" in text) and "'''" not in text:
+        return f"'''\n{text}\n'''"
+    return json.dumps(value, ensure_ascii=False)
