@@ -54,6 +54,9 @@ parts:
       - file: exercises/index
         sections:
           - glob: exercises/[0-9]*
+      - file: exercises/drills/index
+        sections:
+          - glob: exercises/drills/[0-9]*
       - file: exercises/solutions/index
         sections:
           - glob: exercises/solutions/[0-9]*

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
+from classif_tp.problems import commands as on_paper
+
 if TYPE_CHECKING:
     from classif_tp.pack.folder import Pack
 
@@ -19,6 +21,7 @@ app = typer.Typer(
     # A traceback with local variables would print the pack's secret.
     pretty_exceptions_enable=False,
 )
+app.add_typer(on_paper.app)
 PackPath = Annotated[Path, Argument(metavar="PACK", help="The pack's folder.")]
 Timeout = Annotated[
     int | None,

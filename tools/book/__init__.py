@@ -14,6 +14,7 @@ MODULES = (
     "plan_marks",
     "slides",
     "pages",
+    "drills",
     "references",
     "citations",
     "glossary",

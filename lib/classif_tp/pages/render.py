@@ -106,7 +106,7 @@ _templates = Environment(
     loader=ChoiceLoader(
         [
             PackageLoader(f"classif_tp.{stage}")
-            for stage in ("pages", "marking", "results")
+            for stage in ("pages", "marking", "results", "problems")
         ]
     ),
     autoescape=True,

@@ -49,4 +49,6 @@ def exam(
     """Draw a private exam and its marking scheme, or write them again once edited."""
     from classif_tp.problems import setting
 
-    print(*setting.exam(folder, chapters, minutes, language, bank, avoid or []), sep="\n")
+    print(
+        *setting.exam(folder, chapters, minutes, language, bank, avoid or []), sep="\n"
+    )

@@ -54,7 +54,9 @@ def write_pages(folder: Path) -> list[str]:
     with blaming(folder / SOURCE), speaking(exam["language"]):
         for exercise in exam["exercise"]:
             exercise["points"] = sum(part["points"] for part in exercise["part"])
-            exercise["image"] = exercise["figure"] and _image(folder / exercise["figure"])
+            exercise["image"] = exercise["figure"] and _image(
+                folder / exercise["figure"]
+            )
         total = round(sum(exercise["points"] for exercise in exam["exercise"]), 6)
         pages = {
             name: render("exam.html", exam=exam, total=total, scheme=name != "paper")

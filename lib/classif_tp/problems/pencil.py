@@ -85,7 +85,9 @@ def dot(u: Iterable[Any], v: Iterable[Any]) -> Any:
 
 NAMES: dict[str, Any] = {
     **{f.__name__: f for f in (need, tex, par, add, linear, table, matrix, dot)},
-    **{name: getattr(math, name) for name in "ceil comb exp log log2 prod sqrt".split()},
+    **{
+        name: getattr(math, name) for name in "ceil comb exp log log2 prod sqrt".split()
+    },
     "F": Fraction,
     "Phi": NormalDist().cdf,
     "sigmoid": lambda t: 1 / (1 + math.exp(-t)),

@@ -134,7 +134,9 @@ class Draw:
     def numbers(self) -> str:
         """A fingerprint of the values that a student is given, whatever the wording."""
         table = self.problem.table
-        given = " ".join([table.get("statement", ""), *(p["ask"] for p in table["part"])])
+        given = " ".join(
+            [table.get("statement", ""), *(p["ask"] for p in table["part"])]
+        )
         with blaming(self.problem.path):
             expressions = dict.fromkeys(EXPRESSION.findall(given))
             values = [pencil.tex(self._value(one)) for one in expressions]
@@ -225,7 +227,9 @@ def read(path: Path) -> Problem:
             for pair in part.get("wrong", []):
                 if not isinstance(pair, list) or list(map(type, pair)) != [str, str]:
                     raise ValueError('each of `wrong` must read ["1 - p", "A hint"]')
-        problem = Problem(path, table["kind"], table["chapters"], table["minutes"], table)
+        problem = Problem(
+            path, table["kind"], table["chapters"], table["minutes"], table
+        )
         if not (draw := next(problem.attempts(Random(0)), None)):
             raise ValueError(f"none of {ATTEMPTS} draws meets every `need`")
     for language in LANGUAGES:

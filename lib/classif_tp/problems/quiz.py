@@ -34,9 +34,13 @@ def write(out: Path, problems: list[Problem], language: str, rng: Random) -> lis
             quiz.extend(_question(text, n) for n, text in enumerate(texts, 1))
     ElementTree.indent(quiz)
     write_whole(out, ElementTree.tostring(quiz, "UTF-8", xml_declaration=True))
-    lines = [f"{p.minutes:3g} min {len(draws):3} variants  {p.name}" for p, draws in pools]
+    lines = [
+        f"{p.minutes:3g} min {len(draws):3} variants  {p.name}" for p, draws in pools
+    ]
     if left := [p.path.name for p in problems if p.private and not p.automatic]:
-        lines.append(f"Left out, for want of a `draw` or an `answer`: {', '.join(left)}.")
+        lines.append(
+            f"Left out, for want of a `draw` or an `answer`: {', '.join(left)}."
+        )
     return lines
 
 
@@ -55,7 +59,9 @@ def _question(text: Text, number: int) -> Element:
     _add(question, "name", f"{text.title} {number:02}")
     statement = _add_html(question, "questiontext", body + web.block(form))
     if text.figure:
-        file = SubElement(statement, "file", name="figure.png", path="/", encoding="base64")
+        file = SubElement(
+            statement, "file", name="figure.png", path="/", encoding="base64"
+        )
         file.text = web.encoded(text.figure)
     solutions = [web.block(part.solution) for part in text.parts]
     _add_html(question, "generalfeedback", _list(solutions))

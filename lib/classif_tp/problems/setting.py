@@ -118,4 +118,5 @@ def _course() -> bank.Table:
         ).strip()
         for key in ("title", "institution", "teacher", "chapters")
     }
-    return course | ({"chapters": ""} if course["chapters"].lower() == "all" else {})
+    taught = course["chapters"].strip("[]")  # The setting may be a list of numbers.
+    return course | {"chapters": "" if taught.lower() == "all" else taught}

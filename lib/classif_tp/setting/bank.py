@@ -111,14 +111,14 @@ def read(path: Path) -> Entry:
 
 
 @contextmanager
-def blaming(path: Path) -> Iterator[None]:
+def blaming(path: Path, place: str = "") -> Iterator[None]:
     """Turn a fault into a refusal that names the file."""
     try:
         yield
     except UnicodeDecodeError:
         raise Refusal(f"{path} cannot be used: save it as UTF-8.") from None
     except (ValueError, RuntimeError, OSError) as error:
-        raise Refusal(f"{path} cannot be used: {error}.") from None
+        raise Refusal(f"{path} cannot be used: {place}{error}.") from None
 
 
 def fill(value: Any, language: str, names: Table) -> Any:
