@@ -16,8 +16,8 @@ from classif_tp.setting.bank import NUMBER, Table, blaming, check_keys
 SOURCE = "exam.toml"
 HEAD = "title date course institution teacher chapters rules marking".split()
 TOP = dict.fromkeys([*HEAD, "language"], str) | {"minutes": NUMBER, "exercise": list}
-EXTRAS = ["statement", "figure", "alt", "problem", "numbers"]
-EXERCISE = dict.fromkeys(["title", *EXTRAS], str) | {"part": list}
+EXTRAS = ["statement", "figure", "alt", "numbers"]
+EXERCISE = dict.fromkeys(["title", *EXTRAS], str) | {"problems": list, "part": list}
 PART = {"points": NUMBER, "ask": str, "solution": str}
 UNREAD_FORMULA = re.compile(r'class="math[^"]*">\s*<code>(.*?)</code>', re.DOTALL)
 
@@ -41,10 +41,10 @@ def read(folder: Path) -> Table:
             raise ValueError(f"`language` must be {' or '.join(bank.LANGUAGES)}")
     for number, exercise in enumerate(exam["exercise"], 1):
         with blaming(path, f"in exercise {number}, "):
-            check_keys(exercise, EXERCISE, "an exercise", set(EXTRAS))
+            check_keys(exercise, EXERCISE, "an exercise", {*EXTRAS, "problems"})
             for part in exercise["part"]:
                 check_keys(part, PART, "a part", set())
-        exercise |= dict.fromkeys(EXTRAS, "") | exercise
+        exercise |= dict.fromkeys([*EXTRAS, "problems"], "") | exercise
     return dict.fromkeys(HEAD, "") | exam
 
 

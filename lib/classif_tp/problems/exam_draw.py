@@ -14,8 +14,11 @@ from classif_tp.setting.bank import Table
 TOTAL = 20
 STEP = 0.25
 # The order of the paper, and the share of its time that each kind may fill at first.
-SHARES = {"course": 0.17, "problem": 1, "proof": 0.31}
-FULL = 0.9
+SHARES = {"course": 0.19, "problem": 1, "proof": 0.3}
+# The rest of the time is for reading the paper, and checking the answers.
+WORKING = 0.9
+# This many minutes may stay unfilled, since few problems are shorter.
+GAP = 8
 HEADER = """\
 # Edit anything here, then run `tp exam` on this folder to write the pages again.
 # Texts are Markdown, with formulas between dollars. The points are in the parts.
@@ -33,9 +36,10 @@ def choose(
     left = [p for p in problems if p.name not in used or "draw" in p.table]
     rng.shuffle(left)
     chosen: list[Problem] = []
+    working = WORKING * minutes
 
     def fill(candidates: list[Problem], time: float, count: float = TOTAL) -> None:
-        end = min(minutes, _minutes(chosen) + time)
+        end = min(working, _minutes(chosen) + time)
         while count and (fit := [p for p in candidates if fits(p, end)]):
             seen = Counter(max(problem.chapters) for problem in chosen)
             chosen.append(min(fit, key=lambda p: seen[max(p.chapters)]))
@@ -49,25 +53,18 @@ def choose(
     for kind in ("proof", "course", "problem"):
         own = [problem for problem in chosen if problem.kind == kind]
         count = TOTAL if kind != "proof" else 0 if own else 1
-        time = SHARES[kind] * minutes - (_minutes(own) if kind != "problem" else 0)
+        time = SHARES[kind] * working - (_minutes(own) if kind != "problem" else 0)
         fill([problem for problem in fresh if problem.kind == kind], time, count)
     for candidates in (fresh, left):
-        if _minutes(chosen) < FULL * minutes:
+        if _minutes(chosen) < working - GAP:
             fill(candidates, minutes)
-    if _minutes(chosen) < FULL * minutes - 3:
+    if _minutes(chosen) < working - GAP:
         raise Refusal(
-            f"The problems of these chapters fill {_minutes(chosen):g} minutes, not "
-            f"{minutes}. Lower --minutes, widen --chapters, or add some with --bank."
+            f"The problems of these chapters fill an exam of "
+            f"{_minutes(chosen) / WORKING:.0f} minutes, not {minutes}. Lower --minutes, "
+            "widen --chapters, or add some with --bank."
         )
-    return sorted(chosen, key=lambda p: (list(SHARES).index(p.kind), max(p.chapters)))
-
-
-def drawn(problem: Problem, used: set[str], rng: Random) -> Draw:
-    """A draw whose fingerprint is none of those `used`."""
-    for draw in problem.draws("exam", len(used) + 1, rng):
-        if "draw" not in problem.table or draw.numbers() not in used:
-            return draw
-    raise Refusal(f"{problem.path} has no numbers left that an earlier exam lacks.")
+    return sorted(chosen, key=_place)
 
 
 def files(head: Table, draws: list[Draw]) -> dict[str, bytes]:
@@ -96,19 +93,36 @@ def files(head: Table, draws: list[Draw]) -> dict[str, bytes]:
             "is not penalised again."
         )
         top = {"title": _("Examination"), "date": ""} | head
+        if top["course"] == "Supervised Classification":
+            top["course"] = _("Supervised Classification")
         tables = [_keys(top | {"rules": f"{rules} {notation}", "marking": marking})]
+        heading = _("Course questions")
+    # Course questions that have no statement of their own make one exercise.
+    short = [d.problem.name for d in draws if _is_short(d.problem)]
     for draw, text in zip(draws, texts, strict=True):
         name = draw.problem.name
-        exercise = {"title": text.title, "statement": text.statement}
+        exercise: Table = {"title": text.title, "statement": text.statement}
         if text.figure:
             made[f"{name}.png"] = text.figure
             exercise |= {"figure": f"{name}.png", "alt": text.alt}
-        exercise |= {"problem": name, "numbers": draw.numbers()}
-        tables.append(f"[[exercise]]\n{_keys(exercise)}")
+        exercise |= {"problems": [name], "numbers": draw.numbers()}
+        if name in short[:1]:
+            exercise = {"title": heading, "problems": short}
+        if name not in short[1:]:
+            tables.append(f"[[exercise]]\n{_keys(exercise)}")
         for part in text.parts:
             keys = {"points": next(points), "ask": part.ask, "solution": part.solution}
             tables.append(f"[[exercise.part]]\n{_keys(keys)}")
     return made | {"exam.toml": "\n".join([HEADER, *tables]).encode()}
+
+
+def _is_short(problem: Problem) -> bool:
+    return problem.kind == "course" and not problem.table.keys() & {"statement", "draw"}
+
+
+def _place(problem: Problem) -> tuple[bool, int, int]:
+    kind = list(SHARES).index(problem.kind)
+    return not _is_short(problem), kind, max(problem.chapters)
 
 
 def _minutes(problems: Iterable[Problem]) -> float:
@@ -132,7 +146,7 @@ def _keys(table: Table) -> str:
 
 def _value(value: Any) -> str:
     """TOML. Between three apostrophes, a formula needs no escaping."""
-    text = str(value)
+    text = value if isinstance(value, str) else ""
     if (len(text) > 60 or "$" in text) and "'''" not in text:
         return f"'''\n{text}\n'''"
     return json.dumps(value, ensure_ascii=False)

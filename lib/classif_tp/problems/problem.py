@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from functools import cache
 from numbers import Integral, Real
@@ -104,14 +104,19 @@ class Problem:
                 continue
             yield Draw(self, names)
 
-    def draws(self, use: str, count: int, rng: Random) -> list["Draw"]:
-        """Up to `count` different draws, which no other use can ever get."""
+    def draws(
+        self, use: str, count: int, rng: Random, taken: Set[str] = frozenset()
+    ) -> list["Draw"]:
+        """Up to `count` different draws, which no other use can ever get.
+
+        None has a fingerprint that is `taken`.
+        """
         if "draw" not in self.table:
             return [next(self.attempts(rng))]
         found: dict[str, Draw] = {}
         for draw in self.attempts(rng):
             numbers = draw.numbers()
-            if USES[int(numbers, 16) % len(USES)] == use:
+            if USES[int(numbers, 16) % len(USES)] == use and numbers not in taken:
                 found[numbers] = draw
             if len(found) == count:
                 break

@@ -55,12 +55,10 @@ def exam(
     head["language"] = _language(language or head["language"])
     problems, notes = _problems(head["chapters"], private)
     sat = [exercise for old in earlier for exercise in old["exercise"]]
-    used, rng = {exercise["problem"] for exercise in sat}, Random()
+    used, rng = {str(name) for one in sat for name in one["problems"]}, Random()
     chosen = exam_draw.choose(problems, head["minutes"], used, rng)
-    draws = [
-        exam_draw.drawn(p, {e["numbers"] for e in sat if e["problem"] == p.name}, rng)
-        for p in chosen
-    ]
+    numbers = {exercise["numbers"] for exercise in sat}
+    draws = [one.draws("exam", 1, rng, numbers)[0] for one in chosen]
     exams.create(folder, exam_draw.files(head, draws))
     lines = [
         f"{p.kind:8}{p.minutes:3g} min  {p.name}{' (private)' * p.private}"
