@@ -218,9 +218,8 @@ def newton_step(x, y):
     X, signs = np.c_[np.ones(5), x], 2 * np.array(y) - 1
 
     def slopes(function, at):
-        return np.array(
-            [derivative(lambda t: function(at + t * e), 0) for e in np.eye(2)]
-        )  # noqa: B023
+        steps = 1e-4 * np.eye(2)
+        return np.array([function(at + h) - function(at - h) for h in steps]) / 2e-4
 
     def gradient(theta):
         return slopes(lambda t: special.log_expit(signs * (X @ t)).sum(), theta)

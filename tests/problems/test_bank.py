@@ -26,6 +26,8 @@ def words(text):
 def test_every_chapter_has_problems_and_course_questions():
     counts = Counter((one.kind, *one.chapters) for one in BANK)
     assert all(counts["problem", c] >= 3 and counts["course", c] for c in range(1, 13))
+    named = {name for one in BANK for name in one.table.get("not_with", [])}
+    assert named and named <= {one.name for one in BANK}
     assert all(one.automatic for one in DRAWN)
     assert all([int(one.name[:2])] == one.chapters for one in BANK)
 

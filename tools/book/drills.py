@@ -1,4 +1,4 @@
-"""The drills: each problem of a chapter, drawn several times and checked in the page."""
+"""The drills: a chapter's problems, drawn by the build and checked in the page."""
 
 from pathlib import Path
 from random import Random

@@ -51,6 +51,7 @@ def _formula(latex: str, options: dict[str, Any]) -> str:
             for name in ("href", "style", "class", "id"):
                 element.attrib.pop(name, None)
         _strike_through(root)
+        _set_as_tex(root)
         return ElementTree.tostring(root, encoding="unicode")
     except Exception:  # It has a dozen errors for bad LaTeX, with no common base.
         return f"<code>{html.escape(latex)}</code>"
@@ -68,6 +69,19 @@ def _strike_through(root: ElementTree.Element) -> None:
                 struck = f"{sign.text}\N{COMBINING LONG SOLIDUS OVERLAY}"
                 sign.text = unicodedata.normalize("NFC", struck)
                 parent.remove(stroke)
+
+
+def _set_as_tex(root: ElementTree.Element) -> None:
+    """No space around a sign, a bar, a slash or the comma of 0{,}5; and a bold 1."""
+    for parent in root.iter():
+        signs = [one for one in parent if one.tag != "mspace"]
+        for before, sign in pairwise([None, *signs]):
+            opens = before is None or before.text in set("([{,;=<>≤≥≈")
+            tight = {"|": True, "/": True, "−": opens, ",": len(signs) == 1}
+            if tight.get(sign.text or ""):
+                sign.attrib |= {"lspace": "0", "rspace": "0"}
+            if sign.get("mathvariant") == "bold":
+                sign.set("style", "font-weight: bold")
 
 
 @lru_cache(maxsize=1024)

@@ -14,12 +14,15 @@ from classif_tp.setting import bank
 from classif_tp.setting.bank import NUMBER, Table, blaming, check_keys
 
 SOURCE = "exam.toml"
-HEAD = "title date course institution teacher chapters rules marking".split()
+COURSE = ["course", "institution", "teacher", "chapters"]
+HEAD = ["title", "date", *COURSE, "rules", "marking"]
 TOP = dict.fromkeys([*HEAD, "language"], str) | {"minutes": NUMBER, "exercise": list}
 EXTRAS = ["statement", "figure", "alt", "numbers"]
 EXERCISE = dict.fromkeys(["title", *EXTRAS], str) | {"problems": list, "part": list}
 PART = {"points": NUMBER, "ask": str, "solution": str}
 UNREAD_FORMULA = re.compile(r'class="math[^"]*">\s*<code>(.*?)</code>', re.DOTALL)
+# A browser would break the line between a formula and its full stop.
+STOPPED_FORMULA = re.compile(r"(</math>)(</span>)(\xa0?[.,;:?)]+)")
 
 
 def create(folder: Path, files: dict[str, bytes]) -> None:
@@ -65,7 +68,8 @@ def write_pages(folder: Path) -> list[str]:
         if unread := UNREAD_FORMULA.search(pages["scheme"]):
             raise ValueError(f"the formula {unread[1].strip()} cannot be read")
     for name, page in pages.items():
-        write_whole(folder / f"{name}.html", page.encode())
+        unbroken = STOPPED_FORMULA.sub(r"\1\3\2", page)
+        write_whole(folder / f"{name}.html", unbroken.encode())
     lines = [f"Wrote paper.html and scheme.html in {folder}, out of {total:g}."]
     if total != TOTAL:
         lines.append(f"The points no longer add up to {TOTAL}.")

@@ -46,7 +46,8 @@ def choose(
             count -= 1
 
     def fits(problem: Problem, end: float) -> bool:
-        return problem not in chosen and _minutes([*chosen, problem]) <= end
+        new = not any(problem is one or problem.clashes(one) for one in chosen)
+        return new and _minutes([*chosen, problem]) <= end
 
     fresh = [problem for problem in left if problem.name not in used]
     fill([problem for problem in fresh if problem.private], minutes)
@@ -60,9 +61,9 @@ def choose(
             fill(candidates, minutes)
     if _minutes(chosen) < working - GAP:
         raise Refusal(
-            f"The problems of these chapters fill an exam of "
-            f"{_minutes(chosen) / WORKING:.0f} minutes, not {minutes}. Lower --minutes, "
-            "widen --chapters, or add some with --bank."
+            "The problems of these chapters make an exam of about "
+            f"{_minutes(chosen) / WORKING:.0f} minutes, not {minutes}. Lower "
+            "--minutes, widen --chapters, or add problems with --bank."
         )
     return sorted(chosen, key=_place)
 

@@ -13,7 +13,7 @@ Point = tuple[float, float]
 
 @dataclass(frozen=True)
 class Plane:
-    """Points A, B, … of two classes on a grid, a new point, and a line's (β₀, β₁, β₂)."""
+    """Points A, B, … of two classes, a new point, and a line's (β₀, β₁, β₂)."""
 
     points: Sequence[Point]
     labels: Sequence[int]
@@ -28,7 +28,7 @@ class Plane:
         return _("Points of the plane: {points}.").format(points=". ".join(points))
 
     def paint(self, ax: Any) -> None:
-        """The colours and markers of the book; class 1 is filled, for printing in grey."""
+        """With the book's colours and markers, on a square grid of integers."""
         styles = [("o", "white", "#2166ac"), ("^", "#c8322b", "#c8322b")]
         for y in sorted(set(self.labels)):
             marker, face, edge = styles[y == 1]
@@ -41,11 +41,12 @@ class Plane:
             named.append(("$x$", self.new))
         for name, point in named:
             ax.annotate(name, point, (4, 4), textcoords="offset points")
-        for j, axis in enumerate("xy"):
-            values = [round(point[j]) for _name, point in named]
-            low, high = min(values), max(values)
-            ax.set(**{f"{axis}ticks": range(low - 1, high + 2)})
-            ax.set(**{f"{axis}lim": (low - 0.7, high + 0.8)})
+        axes = [[round(point[j]) for _name, point in named] for j in (0, 1)]
+        side = max(max(values) - min(values) for values in axes)
+        for name, values in zip("xy", axes, strict=True):
+            low = (min(values) + max(values) - side + 1) // 2
+            ax.set(**{f"{name}ticks": range(low, low + side + 1)})
+            ax.set(**{f"{name}lim": (low - 0.6, low + side + 0.8)})
         if self.line:
             b0, b1, b2 = map(float, self.line)
             u, v = (-b0 * b / (b1**2 + b2**2) for b in (b1, b2))
@@ -79,12 +80,17 @@ class Curve:
 def png(figure: Plane | Curve) -> bytes:
     """The figure, three inches square."""
     from matplotlib.figure import Figure
+    from PIL import Image
 
     canvas = Figure(figsize=(3, 3), dpi=200, layout="constrained")
     ax = canvas.add_subplot(aspect="equal", axisbelow=True)
     ax.grid(color="0.8")
     figure.paint(ax)
-    canvas.savefig(file := io.BytesIO(), format="png")
+    canvas.savefig(full := io.BytesIO(), format="png")
+    # A palette makes the file a third of the size.
+    Image.open(full).convert("RGB").quantize(64, Image.Quantize.FASTOCTREE).save(
+        file := io.BytesIO(), "png"
+    )
     return file.getvalue()
 
 

@@ -30,7 +30,8 @@ def tex(value: Any) -> str:
     if isinstance(value, list):
         return SEPARATOR.join(map(tex, value))
     if isinstance(value, Fraction) and value.denominator > 1:
-        return rf"{'-' * (value < 0)}\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
+        top, bottom = abs(value).as_integer_ratio()
+        return "-" * (value < 0) + rf"\frac{{{top}}}{{{bottom}}}"
     if isinstance(value, Real):
         return digits(float(value))
     return str(value)
@@ -83,14 +84,19 @@ def dot(u: Iterable[Any], v: Iterable[Any]) -> Any:
     return sum(a * b for a, b in zip(u, v, strict=True))
 
 
-NAMES: dict[str, Any] = {
-    **{f.__name__: f for f in (need, tex, par, add, linear, table, matrix, dot)},
-    **{
-        name: getattr(math, name) for name in "ceil comb exp log log2 prod sqrt".split()
-    },
+WRITING = (tex, par, add, linear, table, matrix, Plane, Curve)
+COUNTING = (
+    dot,
+    math.ceil,
+    math.comb,
+    math.prod,
+    math.exp,
+    math.log,
+    math.log2,
+    math.sqrt,
+)
+NAMES: dict[str, Any] = {one.__name__: one for one in (need, *WRITING, *COUNTING)} | {
     "F": Fraction,
     "Phi": NormalDist().cdf,
     "sigmoid": lambda t: 1 / (1 + math.exp(-t)),
-    "Plane": Plane,
-    "Curve": Curve,
 }

@@ -1,4 +1,4 @@
-"""A problem's file, as docs/problems.md describes it, and the drawing of its numbers."""
+"""A problem's file, as docs/problems.md describes it, and its draws."""
 
 import math
 import re
@@ -23,6 +23,7 @@ TOP = {
     "kind": str,
     "chapters": list,
     "minutes": NUMBER,
+    "not_with": list,
     "title": str,
     "draw": str,
     "statement": str,
@@ -36,7 +37,7 @@ PART = {
     "solution": str,
     "wrong": list,
 }
-OPTIONAL = {"draw", "statement", "points", "answer", "tolerance", "wrong"}
+OPTIONAL = {"not_with", "draw", "statement", "points", "answer", "tolerance", "wrong"}
 # A fingerprint of its numbers gives each draw to one use, so no two uses share any.
 USES = ("drill", "quiz", "exam")
 ATTEMPTS = 20_000
@@ -92,6 +93,11 @@ class Problem:
     def automatic(self) -> bool:
         """Whether its numbers are drawn, and each of its answers is a number."""
         return "draw" in self.table and all("answer" in p for p in self.table["part"])
+
+    def clashes(self, other: "Problem") -> bool:
+        """Whether one's statement gives away the other's answer."""
+        pairs = [(self, other), (other, self)]
+        return any(a.name in b.table.get("not_with", []) for a, b in pairs)
 
     def attempts(self, rng: Random) -> Iterator["Draw"]:
         """The draws that its `need`s let through, out of a fixed number of tries."""

@@ -66,7 +66,9 @@ def exam(
         for p in chosen
     ]
     if left := [p.path.name for p in problems if p.private and p not in chosen]:
-        notes.append(f"Left out, as too long or set before: {', '.join(left)}.")
+        notes.append(
+            f"Left out, for their minutes, `not_with` or --avoid: {', '.join(left)}."
+        )
     return [*lines, *notes, *exams.write_pages(folder)]
 
 
