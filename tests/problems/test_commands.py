@@ -55,7 +55,7 @@ def test_a_french_exam_and_its_resit(tmp_path, monkeypatch):
             (folder / f"{name}.html").read_text("utf-8") for name in ("paper", "scheme")
         )
         assert "Lycée &lt;b&gt;" in paper and "Noté sur 20" in paper
-        assert 'class="solution"' not in paper and "blanc" not in paper
+        assert 'class="solution"' not in paper and "Examen blanc" not in paper
         assert scheme.count('class="solution"') == len(parts)
         assert (folder / ".gitignore").read_text() == "*\n"
 

@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 PAGES = sorted(Path(__file__).parents[2].glob("exercises/drills/[0-9]*.md"))
-TOO_WIDE = """() => [...document.querySelectorAll('.drill-problem')].flatMap(problem => {
+TOO_WIDE = """() => [...document.querySelectorAll('.drill-problem')]
+.flatMap(problem => {
   problem.querySelectorAll('details').forEach(fold => fold.open = true);
   const edge = problem.getBoundingClientRect().right + 1;
   const wide = [...problem.querySelectorAll('.math, table, pre')].filter(one =>
