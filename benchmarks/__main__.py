@@ -6,7 +6,17 @@ import time
 from collections.abc import Callable
 from contextlib import redirect_stdout
 
-from benchmarks import chapters, copying, grading, growth, million, page, path, speed
+from benchmarks import (
+    chapters,
+    copying,
+    editing,
+    grading,
+    growth,
+    million,
+    page,
+    path,
+    speed,
+)
 from benchmarks.measure import one_quiet_thread
 
 
@@ -23,6 +33,7 @@ PARTS: dict[str, Callable[[], None]] = {
     "path": path.main,
     "million": million.main,
     "chapters": chapters.main,
+    "editing": editing.main,
     "copying": copying.main,
     "grading": grade,
 }
