@@ -127,7 +127,7 @@ def make_pages(path: Path) -> dict[str, NotebookNode]:
 
 
 def main() -> None:
-    pages = {}
+    pages: dict[str, NotebookNode] = {}
     for path in SOURCES:
         try:
             pages |= make_pages(path)

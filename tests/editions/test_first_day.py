@@ -122,7 +122,6 @@ def type_without_pressing_enter(lab):
         getattr(lab.cell(answer).locator(".jp-RenderedMarkdown"), click)()
         lab.page.keyboard.type("x, so dd and M fix it")
         kept = {cell.id: cell.source for cell in lab.run_all_and_save()}
-        print(click, list(kept.values())[1:])
         assert set(ids) <= set(kept) and "My proof." in kept[ids[answer]]
 
 

@@ -25,9 +25,9 @@ spec = importlib.util.find_spec("classif")
 exec(spec.loader.get_data(spec.submodule_search_locations[0] + "/week.py"))"""
 IMPORTED = "import sys; sys.modules['classif'] = sys\n"
 USE = """
-from classif import KNN, datasets, notebook
+from classif import datasets, notebook
 from classif.practice import Checker
-datasets.load_spam(), datasets.load_credit(), notebook.source(KNN)
+datasets.load_spam(), datasets.load_credit(), notebook.source("KNN")
 Checker(2)("least_risk", 0.16)"""
 
 
