@@ -41,7 +41,7 @@ def printers(notebook: NotebookNode) -> Iterator[tuple[int, NotebookNode, list[s
 
 
 def quoted_values(notebook: NotebookNode) -> dict[tuple[int, str], str]:
-    values = {}
+    values: dict[tuple[int, str], str] = {}
     for above, cell, lines in printers(notebook):
         printed = "".join(out.get("text", "") for out in cell.outputs).splitlines()
         if len(printed) == len(lines):
