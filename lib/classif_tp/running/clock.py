@@ -23,14 +23,15 @@ class Clock:
         self.worked = self.slept = 0.0
         self._origin, self._looked = self._processor_time(), time.monotonic()
 
-    def look(self) -> None:
-        """Bring both counts up to date, if they are older than the period."""
-        if time.monotonic() - self._looked < PERIOD:
+    def look(self, limit: float) -> None:
+        """Bring both counts up to date: seldom, while they are far from the limit."""
+        period = max(PERIOD, (limit - max(self.worked, self.slept)) / 8)
+        if time.monotonic() - self._looked < period:
             return
         self.find_children()
         self.read()
         # However long ago the last look was: the computer may have been suspended.
-        self.slept += PERIOD * all(map(_asleep, self._family))
+        self.slept += period * all(map(_asleep, self._family))
         self._looked = time.monotonic()
 
     def read(self) -> float:

@@ -165,7 +165,7 @@ class Kernel:
         return reply
 
     def _watch(self, seconds: float) -> None:
-        self._clock.look()
+        self._clock.look(seconds)
         if max(self._clock.worked, self._clock.slept) > seconds:
             said = _("The cell was stopped after {seconds} seconds.")
             stop = Stopped if self._clock.worked > seconds else Asleep
