@@ -177,9 +177,12 @@ def _row(cells: list[str], width: int, columns: dict[str, int], french: bool) ->
 
 
 def _number(text: str) -> float | None:
-    found = re.fullmatch(r"\d+([.,]\d+)?([eE][+-]?\d\d?)?", text.strip())
+    found = re.fullmatch(
+        r"\d+([.,]\d+)?(e[+-]?\d\d?)?",
+        unicodedata.normalize("NFKC", text).strip().lower(),
+    )
     return float(found[0].replace(",", ".")) if found else None
 
 
 def _fold(text: str) -> str:
-    return re.sub(r"[\s_'’\ufeff]", "", unicodedata.normalize("NFC", text)).casefold()
+    return re.sub(r"[\s_'’\ufeff]", "", unicodedata.normalize("NFKC", text)).casefold()
