@@ -28,7 +28,6 @@ sphinx:
     - sphinx.ext.napoleon
     - sphinx.ext.viewcode
     - sphinx_proof
-    - sphinx-mathjax-offline
   local_extensions:
     book: tools
   recursive_update: true

@@ -18,7 +18,6 @@ addEventListener("DOMContentLoaded", () => {
     box.querySelectorAll("[id]").forEach((part) => part.removeAttribute("id"));
     box.querySelectorAll("a").forEach((a) => (a.href = new URL(a.getAttribute("href"), link.href)));
     box.hidden = false;
-    await window.MathJax?.typesetPromise?.([box]);
     const { left, top, bottom } = link.getBoundingClientRect();
     const above = bottom + box.offsetHeight > innerHeight && top > box.offsetHeight;
     box.style.top = `${scrollY + (above ? top - box.offsetHeight : bottom)}px`;

@@ -15,6 +15,7 @@ from benchmarks import (
     million,
     page,
     path,
+    phone,
     speed,
 )
 from benchmarks.measure import one_quiet_thread
@@ -34,6 +35,7 @@ PARTS: dict[str, Callable[[], None]] = {
     "million": million.main,
     "chapters": chapters.main,
     "editing": editing.main,
+    "phone": phone.main,
     "copying": copying.main,
     "grading": grade,
 }

@@ -1,10 +1,30 @@
 """The built site, served on loopback and opened in Chromium."""
 
+import re
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import pytest
+
+SITE = Path(__file__).parents[2] / "_build" / "html"
+# The first language is at the root, and another under its code.
+EDITIONS = ["", *sorted(f"{page.parent.name}/" for page in SITE.glob("*/search.html"))]
+
+
+def pytest_generate_tests(metafunc):
+    """A test that takes `edition` or `each_page` runs on each that was built."""
+    if "edition" in metafunc.fixturenames:
+        metafunc.parametrize("edition", EDITIONS, ids=lambda name: name[:-1] or "root")
+    if "each_page" in metafunc.fixturenames:
+        pages = [
+            path.relative_to(SITE).as_posix()
+            for edition in EDITIONS
+            for folder in ("chapters", "exercises")
+            for path in sorted((SITE / edition / folder).rglob("*.html"))
+        ]
+        metafunc.parametrize("each_page", pages)
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
@@ -13,11 +33,10 @@ class QuietHandler(SimpleHTTPRequestHandler):
 
 
 @pytest.fixture(scope="module")
-def site(pytestconfig):
-    folder = pytestconfig.rootpath / "_build" / "html"
-    if not folder.is_dir():
+def site():
+    if not SITE.is_dir():
         pytest.skip("The site is not built: run `make book`.")
-    handler = partial(QuietHandler, directory=folder)
+    handler = partial(QuietHandler, directory=SITE)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}/"
@@ -34,7 +53,8 @@ def visit(site, browser):
         faults.append(f"outside request: {route.request.url}")
         route.abort()
 
-    page.route(lambda url: not url.startswith(site), refuse)
+    # A pattern is matched in the browser's driver; a function would see every request.
+    page.route(re.compile(f"^(?!{re.escape(site)})"), refuse)
     page.on(
         "response", lambda r: r.status < 400 or faults.append(f"{r.status} {r.url}")
     )
@@ -42,7 +62,7 @@ def visit(site, browser):
 
     def open_page(address):
         page.goto(site + address)
-        page.evaluate("async () => { await window.MathJax?.startup?.promise }")
+        page.evaluate("async () => { await document.fonts.ready }")
         return page
 
     yield open_page

@@ -16,7 +16,8 @@ SLIDERS = {
 
 @pytest.mark.parametrize("chapter", SLIDERS)
 def test_sliders_move_from_the_keyboard_and_show_a_measure(visit, chapter):
-    sliders = visit(f"chapters/{chapter}.html").locator(".classif-slider").all()
+    page = visit(f"chapters/{chapter}.html")
+    sliders = page.locator(".classif-slider").all()
     assert len(sliders) == SLIDERS[chapter]
     for slider in sliders:
         control, pictures = slider.get_by_role("slider"), set()
@@ -27,6 +28,9 @@ def test_sliders_move_from_the_keyboard_and_show_a_measure(visit, chapter):
             words = slider.locator("output").inner_text()
             assert re.search(r"\d\.\d+", words)
             assert control.get_attribute("aria-valuetext") == words
+        box, screen = slider.locator("img:visible").bounding_box(), page.viewport_size
+        assert 0 <= box["x"] < box["x"] + box["width"] <= screen["width"]
+        assert 0 <= box["y"] < box["y"] + box["height"] <= screen["height"]
         assert len(pictures) == n_frames > 2
 
 

@@ -1,87 +1,74 @@
-"""Every page, as a reader meets it."""
+"""Every page, as a reader meets it. One load serves all the checks of a page."""
 
+import re
 from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-ROOT = Path(__file__).parents[2]
-PAGES = sorted(
-    path.relative_to(ROOT).with_suffix(".html").as_posix()
-    for pattern in ("chapters/*", "exercises/*", "exercises/*/*")
-    for path in ROOT.glob(pattern)
-    if path.suffix in (".md", ".ipynb") and not path.parent.name.startswith(".")
-)
-
-UNFOLD = """() => {
-  document.querySelectorAll('article details').forEach(e => e.open = true);
-  document.querySelectorAll('.toggle-hidden')
-    .forEach(e => e.classList.remove('toggle-hidden'));
-}"""
-PROSE = """() => {
-  const copy = document.querySelector('article.bd-article').cloneNode(true);
-  copy.querySelectorAll('pre, code, mjx-container, script').forEach(e => e.remove());
-  return copy.textContent;
-}"""
-BARE_IMAGES = """() => [...document.querySelectorAll('article.bd-article img')]
-  .filter(i => i.alt.length < 30 || !i.naturalWidth
-    || !i.closest('figure')?.querySelector('figcaption'))
-  .map(i => i.alt)"""
-
-CUT_FORMULAS = """() => [...document.querySelectorAll('article .math')].filter(box => {
-  const formula = box.querySelector('mjx-math').getBoundingClientRect();
-  const number = box.querySelector('.eqno')?.getBoundingClientRect();
-  const room = (box.matches('div') ? box : box.closest('p, dt, div, h1, h2, h3'))
-    .getBoundingClientRect();
-  return formula.right > room.right + 1 || formula.left < room.left - 1
-    || (number && number.bottom > formula.top + 4 && number.left < formula.right);
-}).map(box => box.textContent.slice(0, 80))"""
-# Type of 9.5 points, in a wide figure of 120 dots to the inch, must show at 10 px.
-SMALL_FIGURES = """() => [...document.querySelectorAll('article figure img')]
-  .filter(i => i.width && i.naturalWidth > 760)
-  .filter(i => 9.5 / 72 * 120 * i.width / i.naturalWidth < 10)
-  .map(i => i.alt)"""
-SILENT_SCROLLING = """() => [...document.querySelectorAll('article div')]
-  .filter(box => box.matches(':has(> table, > img, > a > img)'))
-  .filter(box => box.scrollWidth > box.clientWidth + 1
-    && !box.previousElementSibling?.matches('.scroll-hint:not([hidden])'))
-  .map(box => box.outerHTML.slice(0, 200))"""
+FAULTS = Path(__file__).with_name("page_faults.js").read_text(encoding="utf-8")
+HANDOUT = re.compile(r"exercises/(\d|exams/\d)|chapters/formulas")
+DESKTOP = {"width": 1280, "height": 800}
+# A4 less its margins, at 96 dots to the inch.
+PAPER = {"width": 688, "height": 1017}
 
 
 def serious_findings(page, **options):
-    context = {"include": ["article.bd-article"], "exclude": ["mjx-container"]}
-    options = {"resultTypes": ["violations"], "preload": False, **options}
-    return [
-        (finding["id"], node["html"][:120], node["failureSummary"])
-        for finding in Axe().run(page, context, options).response["violations"]
-        if finding["impact"] in ("serious", "critical")
-        for node in finding["nodes"][:3]
-    ]
+    return page.evaluate("options => faults.ofAxe(options)", options)
 
 
-@pytest.mark.parametrize("address", PAGES)
-def test_page(visit, address):
-    page = visit(address)
-    page.add_style_tag(content="* { transition: none !important }")
-    page.evaluate(UNFOLD)
+def test_page(visit, each_page):
+    page = visit(each_page)
+    page.evaluate(FAULTS)
+    page.evaluate("faults.unfold()")
+    assert page.evaluate("faults.onAPhone()") == {}
+    phone = page.viewport_size
 
-    assert page.locator("mjx-merror, mjx-mtext[style*=red]").all_inner_texts() == []
-    assert page.locator(".math:not(:has(mjx-container))").all_inner_texts() == []
-    prose = page.evaluate(PROSE)
-    assert [
-        mark for mark in ("$", "\\", ":::", "{eval}", "np.float") if mark in prose
-    ] == []
-    assert page.evaluate("document.documentElement.scrollWidth") <= 390
-    assert page.evaluate(BARE_IMAGES) == []
+    page.set_viewport_size(DESKTOP)
+    assert page.evaluate("faults.onADesktop()") == {}
 
-    page.evaluate("window.dispatchEvent(new Event('resize'))")
-    page.wait_for_timeout(500)  # The theme marks what scrolls, after a pause.
-    assert page.evaluate(CUT_FORMULAS) == []
-    assert page.evaluate(SMALL_FIGURES) == []
-    assert page.evaluate(SILENT_SCROLLING) == []
-    assert serious_findings(page) == []
-    page.evaluate("document.documentElement.dataset.theme = 'dark'")
-    assert serious_findings(page, runOnly=["color-contrast"]) == []
+    if HANDOUT.search(each_page):
+        page.set_viewport_size(PAPER)
+        page.emulate_media(media="print")
+        assert page.evaluate("faults.onPaper()") == []
+        assert page.locator("nav:visible, button:visible").count() == 0
+        page.emulate_media(media="screen")
+
+    page.evaluate("faults.emptyFormulas()")
+    page.set_viewport_size(phone)
+    page.evaluate(Axe().axe_script)
+    assert serious_findings(page, rules={"color-contrast": {"enabled": False}}) == []
+    page.evaluate("faults.keepOneOfEachLook()")
+    for theme in "light", "dark":
+        page.evaluate("theme => document.documentElement.dataset.theme = theme", theme)
+        assert serious_findings(page, runOnly=["color-contrast"]) == [], theme
+
+
+def test_the_summary_of_formulas_takes_two_pages(visit, edition):
+    page = visit(f"{edition}chapters/formulas.html")
+    pdf = page.pdf(prefer_css_page_size=True)
+    fewer_chapters = page.locator("article .d-print-none .rubric").count()
+    pages = len(re.findall(rb"/Type\s*/Page\b", pdf))
+    assert pages == 2 or (fewer_chapters and pages == 1)
+    assert re.search(rb"/MediaBox \[0 0 59[45][.\d]* 84[12]", pdf)
+
+
+def test_a_formula_broken_for_a_phone_is_whole_on_a_desktop(visit):
+    page = visit("chapters/02-risk.html")
+    shown = page.locator("#thm-plug-in div.math mjx-math:visible").first
+    assert shown.locator("mjx-mtr mjx-mtr").count() == 2
+    page.set_viewport_size(DESKTOP)
+    assert shown.locator("mjx-mtr").count() == 0
+
+
+def test_the_list_of_chapters_shows_the_current_one(visit):
+    page = visit("chapters/glossary.html")
+    in_view = """() => { const box = document.querySelector('.bd-docs-nav a.current')
+        .getBoundingClientRect(); return box.top > 0 && box.bottom < innerHeight }"""
+    page.locator(".primary-toggle:visible").click()
+    page.wait_for_function(in_view, timeout=20_000)
+    page.set_viewport_size(DESKTOP)
+    visit("chapters/16-rates.html").wait_for_function(in_view, timeout=20_000)
 
 
 @pytest.mark.parametrize("drawer", ["primary", "secondary"])

@@ -18,7 +18,7 @@ TERMS = glossary.read_terms(ROOT)
 
 @cache
 def article(path):
-    text = path.read_text(encoding="utf-8")
+    text = re.sub("<mjx-container.*?</mjx-container>", "", path.read_text("utf-8"))
     return BeautifulSoup(text, "html.parser", parse_only=SoupStrainer("article"))
 
 
@@ -37,10 +37,11 @@ def lands_on(address):
     }
 
 
-def test_no_link_in_a_page_is_dead(site):
-    pages = [*SITE.glob("chapters/*.html"), *SITE.glob("exercises/**/*.html")]
+def test_no_link_in_a_page_is_dead(site, edition):
+    root = SITE / edition
+    pages = [*root.glob("chapters/*.html"), *root.glob("exercises/**/*.html")]
     dead, precise = [], 0
-    for page in [*pages, SITE / "genindex.html"]:
+    for page in [*pages, root / "genindex.html"]:
         for link in article(page).select("a[href]"):
             parts = urlsplit(link["href"])
             if parts.scheme:
@@ -129,6 +130,10 @@ def test_every_term_is_found_in_each_language_with_or_without_accents(visit):
         ("elagage", "07-trees", "runing"),
         ("validation croisee", "04-neighbours", "Definition 4."),
         ("neighbors", "0[14]-", "eighbours"),
+        ("EM", "05-mixtures", "Definition 5."),
+        ("KKT", "08-svm", "8."),
+        ("bias-variance", "04-neighbours", "ias"),
+        ("Hoeffd", "03-consistency", "Hoeffding"),
         ("Hoeffding", "03-consistency", "Hoeffding"),
     ],
 )
@@ -139,11 +144,27 @@ def test_the_first_hit_is_the_passage_and_opens_in_view(visit, words, page_name,
     assert "\\" not in page.locator("#passages").inner_text()
     first.click()
     page.wait_for_url(re.compile(f"chapters/{page_name}"))
-    page.evaluate("async () => { await MathJax.startup.promise }")
+    page.wait_for_load_state()
     page.wait_for_function(
         """() => { const top = document.getElementById(location.hash.slice(1))
             .getBoundingClientRect().top; return top > -5 && top < 300 }"""
     )
+
+
+def test_the_page_that_a_hit_opens_marks_the_word_and_no_longer_one(visit, edition):
+    page = visit(f"{edition}search.html?q=EM")
+    page.locator("#passages a").first.click()
+    page.locator(":target mark.found").first.wait_for()
+    assert set(page.locator("mark.found").all_text_contents()) == {"EM"}
+    page.keyboard.press("Escape")
+    assert page.locator("mark.found").count() == 0
+
+
+@pytest.mark.parametrize("words", ["zzzzqq", "risk zzzzqq", "riskzzzzqq"])
+def test_a_word_that_is_nowhere_finds_nothing(visit, edition, words):
+    page = visit(f"{edition}search.html?" + urlencode({"q": words}))
+    page.locator("#search-status", has_text=words).wait_for()
+    assert page.locator("#passages li").count() == 0
 
 
 def test_a_search_that_finds_nothing_says_so_and_keeps_the_words_as_text(visit):

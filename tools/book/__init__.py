@@ -15,6 +15,8 @@ MODULES = (
     "slides",
     "pages",
     "drills",
+    "mathematics",
+    "pictures",
     "references",
     "citations",
     "glossary",

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from docutils import nodes
@@ -26,12 +27,16 @@ class Term:
     label: str
 
     @property
+    def names(self) -> list[str]:
+        return [self.heading, *self.english, *self.translations]
+
+    @cached_property
     def anchor(self) -> str:
         return "term-" + fold(self.english[0]).replace(" ", "-")
 
 
 def fold(words: str) -> str:
-    """Lower case, with no accent or punctuation. `_static/search.js` does the same."""
+    """Lower case, with no accent or punctuation. `_static/book.js` does the same."""
     bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", words.lower()))
     return " ".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFC", bare)))
 

@@ -5,10 +5,12 @@ from typing import Any
 
 from sphinx.application import Sphinx
 from sphinx.config import Config
+from sphinx.locale import get_translation
 
 HERE = Path(__file__).parent
-# Thebe's scripts point outside, and the search page loads its own.
-UNUSED = ("thebe", "searchtools.js", "language_data.js", "searchindex.js")
+# Thebe's scripts point outside, formulas come typeset, and the search loads its own.
+UNUSED = ("thebe", "mathjax", "searchtools.js", "language_data.js", "searchindex.js")
+_ = get_translation("book")
 
 
 def add_folders(app: Sphinx, config: Config) -> None:
@@ -16,14 +18,34 @@ def add_folders(app: Sphinx, config: Config) -> None:
     config.html_static_path.append(str(HERE / "static"))
 
 
-def drop_scripts(app: Sphinx, page: str, template: str, context: Any, _: Any) -> None:
+def drop_scripts(
+    app: Sphinx, page: str, template: str, context: Any, tree: Any
+) -> None:
     context["script_files"][:] = [
         script
         for script in context["script_files"]
-        if not any(name in f"{script.filename} {script.attributes}" for name in UNUSED)
+        if not any(
+            name in f"{script.filename} {script.attributes}".lower() for name in UNUSED
+        )
     ]
+
+
+def give_words(app: Sphinx, page: str, template: str, context: Any, tree: Any) -> None:
+    """What the templates and the scripts say, in the page's language."""
+    words = {
+        "scroll": _("Scroll sideways"),
+        "search": _("Search"),
+        "needs_script": _("The search needs JavaScript."),
+        "try_index": _("Try the index."),
+        "more": _("More results"),
+        "none": _("Nothing found for “{words}”."),
+        "one": _("1 passage for “{words}”."),
+        "many": _("{count} passages for “{words}”."),
+    }
+    context["words"] = {name: str(sentence) for name, sentence in words.items()}
 
 
 def setup(app: Sphinx) -> None:
     app.connect("config-inited", add_folders)
+    app.connect("html-page-context", give_words)
     app.connect("html-page-context", drop_scripts, priority=900)

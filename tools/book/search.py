@@ -4,20 +4,25 @@ A passage is a statement, an entry of the glossary or of the reference, or the r
 a section. So a hit opens the page where the words are, and not at its top.
 """
 
+import json
 import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from functools import partial
 from html import escape
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
-from bs4 import BeautifulSoup, SoupStrainer, Tag
+from bs4 import BeautifulSoup, Tag
 from sphinx.application import Sphinx
 
 from book import glossary
+from book.mathematics import typesetter
 from book.plain_text import plain_text
+from book.typesetter import Typesetter
 
 HEADINGS = ["h1", "h2", "h3", "h4"]
 
@@ -38,41 +43,53 @@ class Passage:
         return 1 if self.page.startswith("chapters/") else 0.4
 
 
-def passages(page: str, article: Tag) -> Iterator[Passage]:
+def passages(page: str, article: Tag, typeset: Typesetter) -> Iterator[Passage]:
     """Take each passage out of the article, the innermost first."""
-    place = plain_text(*article.select("h1")[:1])
-    for code in article.select(".cell_input, .toctree-wrapper"):
+    read = partial(plain_text, typeset=typeset)
+    place = "".join(map(read, article.select("h1", limit=1)))
+    for code in article.select(".cell_input, .toctree-wrapper, template"):
         code.decompose()
     for box in article.select("div.proof[id]:has(> .admonition-title)"):
         title = box.select(".admonition-title")[0].extract()
-        text = plain_text(box.extract())
-        yield Passage(page, [str(box["id"])], place, plain_text(title), text)
+        text = read(box.extract())
+        yield Passage(page, [str(box["id"])], place, read(title), text)
     for term in reversed(article.select("dt[id]")):
         meaning, name = term.find_next_sibling("dd"), str(term["id"])
-        title_text = plain_text(term.extract())
-        text = plain_text(meaning.extract()) if meaning else ""
+        title_text = read(term.extract())
+        text = read(meaning.extract()) if meaning else ""
         yield Passage(page, [name], place, name if "." in name else title_text, text)
     for section in reversed(article.select("section[id]")):
         if heading := section.find(HEADINGS, recursive=False):
             labels = section.find_all("span", id=True, recursive=False)
             anchors = [str(node["id"]) for node in (section, *labels)]
-            title_text = plain_text(heading.extract())
-            text = plain_text(section.extract())
+            title_text = read(heading.extract())
+            text = read(section.extract())
             yield Passage(page, anchors, place, title_text, text)
 
 
-def record(passage: Passage, terms: list[glossary.Term]) -> str:
-    """A page for Pagefind. A term's names are a filter, for an exact match."""
-    names = [
-        glossary.fold(name)
-        for term in terms
-        if {term.label, term.anchor} & set(passage.anchors)
-        for name in (term.heading, *term.english, *term.translations)
-    ]
-    filters = "".join(f'<meta data-pagefind-filter="term:{name}">' for name in names)
+def words_of(*names: str) -> set[str]:
+    return {word for name in names for word in glossary.fold(name).split()}
+
+
+def record(passage: Passage, terms: list[glossary.Term], language: str) -> str:
+    """A page for Pagefind. Its filters match whole words, and put a passage first."""
+    defined = [term for term in terms if term.label in passage.anchors]
+    listed = [term for term in terms if term.anchor in passage.anchors]
+    filters = {
+        "term": {glossary.fold(name) for t in defined + listed for name in t.names},
+        "defines": words_of(*(name for term in defined for name in term.names)),
+        "heading": words_of(passage.title, *passage.anchors)
+        if passage.weight == 1
+        else (),
+    }
+    tags = "".join(
+        f'<meta data-pagefind-filter="{kind}:{value}">'
+        for kind, values in filters.items()
+        for value in sorted(values)
+    )
     address = f"{passage.page}.html#{passage.anchors[0]}"
     return (
-        f'<html lang="en"><head>{filters}'
+        f'<html lang="{language}"><head>{tags}'
         f'<meta data-pagefind-meta="url[content]" content="{address}">'
         f'<meta data-pagefind-meta="place[content]" content="{escape(passage.place)}">'
         f'</head><body><h1 data-pagefind-weight="{8 * passage.weight}">'
@@ -81,13 +98,26 @@ def record(passage: Passage, terms: list[glossary.Term]) -> str:
     )
 
 
+def kept(app: Sphinx, page: str) -> Path:
+    return app.doctreedir / "passages" / f"{page}.json"
+
+
+def keep_passages(app: Sphinx, page: str, _: str, context: Any, tree: Any) -> None:
+    """As a page is written, so that a later build reads only the pages that changed."""
+    if tree is None or app.builder.name != "html":
+        return
+    article = BeautifulSoup(context["body"], "html.parser")
+    found = [asdict(passage) for passage in passages(page, article, typesetter(app))]
+    kept(app, page).parent.mkdir(parents=True, exist_ok=True)
+    kept(app, page).write_text(json.dumps(found))
+
+
 def records(app: Sphinx) -> Iterator[str]:
     pages = app.env.found_docs - {"genindex"}
     terms = glossary.read_terms(Path(app.srcdir)) if glossary.PAGE in pages else []
     for page in sorted(pages):
-        text = (Path(app.outdir) / f"{page}.html").read_text(encoding="utf-8")
-        article = BeautifulSoup(text, "html.parser", parse_only=SoupStrainer("article"))
-        yield from (record(passage, terms) for passage in passages(page, article))
+        for fields in json.loads(kept(app, page).read_text()):
+            yield record(Passage(**fields), terms, app.config.language)
 
 
 def write_index(app: Sphinx, failure: Exception | None) -> None:
@@ -103,4 +133,5 @@ def write_index(app: Sphinx, failure: Exception | None) -> None:
 
 
 def setup(app: Sphinx) -> None:
+    app.connect("html-page-context", keep_passages, priority=800)
     app.connect("build-finished", write_index)

@@ -1,36 +1,59 @@
 // The search page. tools/book/search.py writes the index that it reads.
 const PAGE_SIZE = 20;
 
-// As `fold` in tools/book/glossary.py.
-const fold = (words) =>
-  words.toLowerCase().normalize("NFD").replace(/[\u0300-\u036f]/g, "").normalize("NFC")
-    .replace(/[^\p{L}\p{N}]+/gu, " ").trim();
-
 const british = (words) =>
-  words.replace(/\b(neighb|col|behavi)or/gi, "$1our")
+  !document.documentElement.lang.startsWith("en") ? words : words
+    .replace(/\b(neighb|col|behavi)or/gi, "$1our")
     .replace(/(\w{3})iz(e|ing|ation)/gi, "$1is$2")
     .replace(/\bcenter(s?)\b/gi, "centre$1");
 
-// Where the words are a term of the glossary, its definition and its entry come first.
+// Pagefind escapes all of an excerpt but its <mark>s.
+const marked = (data) => [...data.excerpt.matchAll(/<mark>(.*?)<\/mark>/g)].map((mark) => fold(mark[1]));
+
+// The passages that have the words, or other forms of them. Pagefind alone would shorten
+// an unknown word until it finds something, and take "EM" for the start of "empirical".
+async function inText(pagefind, words) {
+  let hits = (await pagefind.search(words.join(" "))).results;
+  for (const word of words) {
+    const whole = new Set((await pagefind.search(`"${word}"`)).results.map((hit) => hit.id));
+    if (whole.size && word.length <= 3) hits = hits.filter((hit) => whole.has(hit.id));
+    if (whole.size) continue;
+    const best = await (await pagefind.search(word)).results[0]?.data();
+    const start = fold(word).slice(0, Math.max(4, word.length - 2));
+    if (!best || !` ${fold(best.content)}`.includes(` ${start}`)) return [];
+  }
+  return hits;
+}
+
+// First a term of the glossary, where it is defined and then its entry; then the passages
+// that define a longer term, those whose heading or label has the words, and the rest.
 async function hitsFor(query) {
   const pagefind = await import(new URL("pagefind/pagefind.js", location.href));
-  const exact = await pagefind.search(null, { filters: { term: fold(query) } });
-  const first = await Promise.all(exact.results.map((hit) => hit.data()));
-  const isEntry = (data) => data.meta.url.includes("#term-");
-  first.sort((a, b) => isEntry(a) - isEntry(b));
-  const seen = new Set(exact.results.map((hit) => hit.id));
-  const others = (await pagefind.search(query)).results.filter((hit) => !seen.has(hit.id));
-  return [...first.map((data) => ({ data: () => data })), ...others];
+  const text = await inText(pagefind, query.normalize("NFC").match(/[\p{L}\p{N}_]+/gu));
+  const rank = new Map(text.map((hit, i) => [hit.id, i]));
+  const place = (hit) => rank.get(hit.id) ?? text.length;
+  const having = async (filters) => (await pagefind.search(null, { filters })).results
+    .map((hit) => text[rank.get(hit.id)] ?? hit).sort((a, b) => place(a) - place(b));
+
+  const words = fold(query).split(" "), terms = await having({ term: fold(query) });
+  for (const hit of terms) hit.isEntry = (await hit.data()).meta.url.includes("#term-");
+  terms.sort((a, b) => a.isEntry - b.isEntry);
+  const hits = [...terms, ...await having({ defines: words }), ...await having({ heading: words }), ...text];
+  return [...new Map(hits.map((hit) => [hit.id, hit])).values()];
 }
 
 function item(data, query) {
   const element = (name, properties) => Object.assign(document.createElement(name), properties);
-  const href = data.meta.url.replace("#", `?highlight=${encodeURIComponent(query)}#`);
+  // tools/book/plain_text.py holds a formula together with this blank.
+  const spaced = (text) => text.replaceAll("\u2800", " ");
+  const forms = marked(data).filter((form) => !form.includes(" "));
+  const words = [...new Set([...fold(query).split(" "), ...forms])].join(" ");
+  const href = data.meta.url.replace("#", `?words=${encodeURIComponent(words)}#`);
   const row = element("li");
   row.append(
-    element("a", { href, textContent: data.meta.title }),
-    element("span", { textContent: data.meta.place }),
-    element("p", { innerHTML: data.excerpt }), // Pagefind escapes all but its <mark>s.
+    element("a", { href, textContent: spaced(data.meta.title) }),
+    element("span", { textContent: spaced(data.meta.place) }),
+    element("p", { innerHTML: spaced(data.excerpt) }),
   );
   return row;
 }
@@ -44,7 +67,7 @@ addEventListener("DOMContentLoaded", async () => {
 
   const query = british(typed), hits = await hitsFor(query), count = hits.length;
   const list = document.getElementById("passages");
-  const more = Object.assign(document.createElement("button"), { textContent: "More results" });
+  const more = Object.assign(document.createElement("button"), { textContent: say("more") });
   more.onclick = async () => {
     const next = await Promise.all(hits.splice(0, PAGE_SIZE).map((hit) => hit.data()));
     list.append(...next.map((data) => item(data, query)));
@@ -53,5 +76,5 @@ addEventListener("DOMContentLoaded", async () => {
   list.after(more);
   await more.onclick();
   document.getElementById("search-status").textContent =
-    count ? `${count} ${count > 1 ? "passages" : "passage"} for “${typed}”.` : `Nothing found for “${typed}”.`;
+    say(["none", "one"][count] ?? "many", { count, words: typed });
 });

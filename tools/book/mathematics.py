@@ -1,0 +1,100 @@
+"""The formulas of the site's pages, typeset by the build: a page loads no MathJax.
+
+Sphinx writes them as TeX, which is what the decks take. `templates/layout.html` passes
+each finished page, with its sidebars, through `typeset`.
+"""
+
+import math
+import re
+import shutil
+from functools import cache, partial
+from html import unescape
+from pathlib import Path
+from typing import Any
+
+from sphinx.application import Sphinx
+from sphinx.util import logging
+
+from book.line_breaks import wider
+from book.typesetter import FONTS, Typesetter
+
+LOGGER = logging.getLogger(__name__)
+OPENING = r'\b[^>]*\bclass="math[ "][^>]*>'
+INLINE = re.compile(rf"(?P<open><span{OPENING})\\\((?P<tex>.*?)\\\)</span>", re.S)
+DISPLAYED = re.compile(
+    rf'(?P<open><div{OPENING}\s*(?P<number><span class="eqno">.*?</span>)?)'
+    r"\s*(?:\\\[(?P<tex>.*?)\\\]|(?P<bare>\\begin.*?))\s*</div>",
+    re.S,
+)
+# With the signs that touch it, which must stay on its line. French sets some apart.
+IN_SENTENCE = re.compile(
+    rf"(?P<before>[(\[“‘«][\xa0\u202f]?)?{INLINE.pattern}"
+    r"(?P<after>-?[^\W_]*(?:[\xa0\u202f]?[.,;:?!)\]”’»%])*)",
+    re.S,
+)
+# In em of the text. book.css has a rule for each of these widths, and the same scale.
+ROOMS, SCALE, NUMBER = range(24, 49, 4), 1.13, 4
+
+
+@cache
+def typesetter(app: Sphinx) -> Typesetter:
+    return Typesetter(Path(app.config.formula_cache or app.doctreedir / "formulas"))
+
+
+def tex_of(found: re.Match[str]) -> str:
+    return unescape(found["bare"] if found["tex"] is None else found["tex"]).strip()
+
+
+def inline(setter: Typesetter, found: re.Match[str]) -> str:
+    formula = f"{found['open']}{setter(tex_of(found)).html}</span>"
+    whole = f"{found['before'] or ''}{formula}{found['after']}"
+    return formula if whole == formula else f'<span class="unbroken">{whole}</span>'
+
+
+def displayed(setter: Typesetter, found: re.Match[str]) -> str:
+    """As it was written and, for where there is room, on fewer lines."""
+    tex = tex_of(found)
+    html = setter(tex, True).html
+    for wide in (setter(joined, True) for joined in wider(tex)):
+        need = math.ceil(SCALE * wide.width) + (NUMBER if found["number"] else 0)
+        if room := next((room for room in ROOMS if room > need), None):
+            html = f'<div class="wide-{room}">{wide.html}</div><div>{html}</div>'
+            break
+    return f"{found['open']}{html}</div>"
+
+
+def typeset(app: Sphinx, page: str, html: str) -> str:
+    def replace(write: Any, found: re.Match[str]) -> str:
+        try:
+            return write(typesetter(app), found)
+        except ValueError as error:
+            LOGGER.warning("%s, in the formula %s", error, tex_of(found), location=page)
+            return found[0]
+
+    html = DISPLAYED.sub(partial(replace, displayed), html)
+    return IN_SENTENCE.sub(partial(replace, inline), html)
+
+
+def offer_to_template(app: Sphinx, page: str, _: str, context: Any, tree: Any) -> None:
+    context["typeset"] = partial(typeset, app, page)
+
+
+def write_styles(app: Sphinx) -> None:
+    if app.builder.name == "html":
+        folder = app.outdir / "_static/mathematics"
+        shutil.copytree(FONTS, folder / "fonts", dirs_exist_ok=True)
+        (folder / "mathjax.css").write_text(typesetter(app).stylesheet(), "utf-8")
+        app.add_css_file("mathematics/mathjax.css")
+
+
+def close(app: Sphinx, _: Exception | None) -> None:
+    typesetter(app).close()
+    typesetter.cache_clear()
+
+
+def setup(app: Sphinx) -> None:
+    # A folder, for editions that would share their formulas.
+    app.add_config_value("formula_cache", "", "")
+    app.connect("builder-inited", write_styles)
+    app.connect("html-page-context", offer_to_template)
+    app.connect("build-finished", close, priority=900)
