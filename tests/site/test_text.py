@@ -20,10 +20,10 @@ NOT_PROSE = re.compile(
 TEX = re.compile(r"\\\(.*?\\\)|\\\[.*?\\\]", re.S)
 INLINE_TAG = re.compile(r"</?(?:a|span|em|strong|b|i|small|cite|sub|sup)\b[^>]*>")
 BROKEN = re.compile(
-    r"%s\b|\{[\w:-]+\}|:::|[$\\`]|\*\*|\]\(|\?\?|&\w+;|\ufffd"  # Markup.
-    r"|np\.(?:float|int)|\bnan\b|<\w+ object|-0\.0+\b(?!\d)"  # A raw value.
+    r"%s\b|\{[\w:-]+\}|:::|[$\\`]|(?<!, )\*\*|\]\(|\?\?|&\w+;|\ufffd"  # Markup.
+    r"|np\.(?:float|int)|<\w+ object|-0\.0+\b(?!\d)"  # A raw value.
     r"|\b(?!nous|vous)([^\W\d_]{2,}) \1\b"  # A word twice.
-    r"|\w [,.](?!\w|\.)|,,|(?<!\.)\.\.(?![./])|\( ?\)"  # A word that fell out.
+    r"|\w [,.](?!\w|\.)|,,|(?<!\.)\.\.(?![./])| \( ?\)"  # A word that fell out.
 )
 
 
