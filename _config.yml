@@ -47,6 +47,8 @@ sphinx:
     napoleon_use_ivar: true
     # Types in docstrings are words, such as "array of shape (n, K)", and not links.
     nitpick_ignore_regex: [["py:.*", ".*"]]
+    # sphinx-proof's own index is a list of bare labels.
+    html_domain_indices: [py-modindex]
     latex_domain_indices: false
     latex_additional_files: [tools/book.sty]
     latex_elements:

@@ -6,11 +6,14 @@ from typing import Any
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
+from sphinx.locale import get_translation
 from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util.nodes import make_refnode
 from sphinxcontrib.bibtex.plugin import register_plugin
 from sphinxcontrib.bibtex.style.referencing import BracketStyle
 from sphinxcontrib.bibtex.style.referencing.author_year import AuthorYearReferenceStyle
+
+_ = get_translation("book")
 
 
 def parentheses() -> BracketStyle:
@@ -28,17 +31,18 @@ class Entries(SphinxPostTransform):
 
     default_priority = 6  # Just after sphinxcontrib-bibtex has made them.
 
-    def run(self, **_: object) -> None:
+    def run(self, **options: object) -> None:
         keys = {entry.citation_id: entry.key for entry in self.cite.citations}
         for citation in list(self.document.findall(nodes.citation)):
             name, page = citation["ids"][0], citation["docname"]
             entry = nodes.paragraph(ids=[name], classes=["reference-entry"])
             anchor = rf"\hypertarget{{cite.{page}:{name}}}{{}}"
             entry += [nodes.raw("", anchor, format="latex"), *citation[1].children]
-            for i, link in enumerate(self.links(keys[name], page)):
-                entry += [nodes.Text(", " if i else " Cited in "), link]
-            if isinstance(entry[-1], nodes.reference):
-                entry += nodes.Text(".")
+            if links := self.links(keys[name], page):
+                start, end = str(_("Cited in {pages}.")).split("{pages}")
+                for i, link in enumerate(links):
+                    entry += [nodes.Text(", " if i else f" {start}"), link]
+                entry += nodes.Text(end)
             citation.parent.replace(citation, entry)
 
     @property
@@ -59,7 +63,9 @@ class Entries(SphinxPostTransform):
     def name(self, page: str) -> nodes.Text:
         number = self.env.toc_secnumbers.get(page, {}).get("")
         title = self.env.titles[page].astext().partition(":")[0]
-        return nodes.Text(f"chapter {number[0]}" if number else title)
+        if number:
+            title = str(_("chapter {number}")).format(number=number[0])
+        return nodes.Text(title)
 
 
 def rewrite_list(app: Sphinx, env: BuildEnvironment) -> list[str]:

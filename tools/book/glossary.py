@@ -9,12 +9,14 @@ from pathlib import Path
 from docutils import nodes
 from sphinx import addnodes
 from sphinx.application import Sphinx
+from sphinx.locale import get_translation
 from sphinx.transforms import SphinxTransform
 
 PAGE = "chapters/glossary"
 ENTRY = re.compile(r"^(.+)\n: (.+) · (.+)\\\n(.+)", re.M)
 LABEL = re.compile(r"\{(?:prf:ref|ref|numref)\}`(?:[^`]*<)?([\w-]+)>?`")
 INDEXED = {"theorem", "lemma", "proposition", "corollary", "definition", "example"}
+_ = get_translation("book")
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,7 @@ class Index(SphinxTransform):
 
     default_priority = 840  # Before Sphinx collects the entries.
 
-    def apply(self, **_: object) -> None:
+    def apply(self, **options: object) -> None:
         if PAGE not in self.env.found_docs:
             return
         self.env.note_dependency(str(self.env.doc2path(PAGE)))
@@ -92,7 +94,8 @@ class Index(SphinxTransform):
         title = re.sub(r"^(The|An?) | \(\d{4}\)|, \d{4}", "", title).replace(";", ",")
         if kind not in INDEXED or anchor != node["label"] or not title or "$" in title:
             return []
-        return [f"Examples by hand; {title}" if kind == "example" else title]
+        examples = _("Examples by hand")
+        return [f"{examples}; {title}" if kind == "example" else title]
 
 
 def setup(app: Sphinx) -> None:
