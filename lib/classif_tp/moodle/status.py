@@ -19,7 +19,7 @@ MONTHS = {
     loosely(name): number
     for language in ("en", "fr")
     for width in ("wide", "abbreviated")
-    for number, name in get_month_names(width, locale=language).items()  # type: ignore[arg-type]
+    for number, name in get_month_names(width, locale=language).items()
 }
 CLOCK = re.compile(r"(\d\d?)[:h](\d\d)(?::\d\d)?\s*([ap]m)?", re.IGNORECASE)
 

@@ -44,7 +44,8 @@ def export(
     roster = Roster([paper.submission for paper in papers], rows)
     students = students_of(roster, papers)
     names, by_hand = upload.feedback_names(roster)
-    filled, notes = [], []
+    filled: list[Row] = []
+    notes: list[str] = []
     if worksheet:
         # Recorded first: a grade of ours must never pass for one typed in Moodle.
         with pack.transaction(write=True) as db:
