@@ -57,3 +57,28 @@ def graded_once(tmp_path_factory):
 def graded(graded_once, tmp_path):
     """Participant 1 is right, 2 fails `square` and writes HTML, and 3 sent a PDF."""
     return shutil.copytree(graded_once, tmp_path / "pack")
+
+
+@pytest.fixture(scope="session")
+def reviewed(graded_once, tmp_path_factory):
+    from tp.reviewing import Server
+
+    server = Server(shutil.copytree(graded_once, tmp_path_factory.mktemp("s") / "pack"))
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def server(reviewed, graded_once):
+    """`tp review` on the class of `graded`, whose essay has a rubric of three items."""
+    reviewed.reset(graded_once)
+    return reviewed
+
+
+@pytest.fixture
+def tab(browser, server):
+    from tp.reviewing import Tabs
+
+    tabs = Tabs(browser, server)
+    yield tabs
+    tabs.close()

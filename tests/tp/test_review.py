@@ -1,208 +1,147 @@
-"""The marking pages and the exported ones, in a real browser, by keyboard."""
+"""Marking by rubric, and what the pages show, in a real browser."""
 
 import base64
 import io
+import random
 import re
-import shutil
-import subprocess
-import sys
-from urllib.error import HTTPError
-from urllib.parse import urlencode
-from urllib.request import ProxyHandler, build_opener
 
-import pytest
 from PIL import Image
-from tp.making import answered, edit_source, entry, export, given, grade, mark
+from tp.making import answered, edit_source, entry, export, feedback, grade, mark
+from tp.reviewing import ITEMS, all_saved, expect, form, keys, points, remark
 
-playwright = pytest.importorskip("playwright.sync_api")
-expect = playwright.expect
-expect.set_options(timeout=30_000)
-ZOE = entry("Zoé D'Été", 1)
+from classif_tp.pages.render import comment
 
 
-class Server:
-    def __init__(self, pack):
-        self.pack = pack
-        self.start()
-
-    def start(self):
-        command = [sys.executable, "-m", "classif_tp", "review", self.pack]
-        self.process = subprocess.Popen(
-            [*command, "--no-browser"], stdout=subprocess.PIPE, text=True
-        )
-        line = self.process.stdout.readline()
-        self.address = re.search(r"http://127\.0\.0\.1:\S+", line)[0]
-
-    def stop(self):
-        self.process.kill()
-        self.process.wait()
-        self.process.stdout.close()
+def submit(page, field, text):
+    field.fill(text)
+    with page.expect_navigation():
+        field.press("Enter")
 
 
-@pytest.fixture(scope="module")
-def running(graded_once, tmp_path_factory):
-    server = Server(shutil.copytree(graded_once, tmp_path_factory.mktemp("s") / "pack"))
-    yield server
-    server.stop()
-
-
-@pytest.fixture
-def server(running, graded_once):
-    """The server reads the pack at each request, so one serves every test."""
-    shutil.copytree(graded_once, running.pack, dirs_exist_ok=True)
-    return running
-
-
-@pytest.fixture
-def tab(browser, server):
-    """Opens a page of the server, with the cursor in its first mark."""
-    errors = []
-    with browser.new_context(viewport={"width": 1200, "height": 700}) as context:
-        context.on("weberror", lambda error: errors.append(error.error))
-
-        def tab(name="question-essay"):
-            page = context.new_page()
-            page.on("dialog", lambda dialog: dialog.accept())
-            assert page.goto(server.address + name).ok
-            if points(page).count():
-                points(page).focus()
-            return page
-
-        yield tab
-    assert not errors
-
-
-def points(page, at=0):
-    return page.locator("[name=points]").nth(at)
-
-
-def said(page, at=0):
-    return page.locator("output").nth(at)
-
-
-def essays(server):
-    return [given(server.pack, key, "essay").points for key in "123"]
-
-
-def test_marking_from_the_keyboard(server, tab):
+def test_forty_answers_by_keyboard_then_an_item_changes(server, tab, quick):
+    rng, numbers = random.Random(0), [str(n) for n in range(1, 41)]
+    grade(server.pack, {entry(f"S{n}", n): answered(essay=n) for n in numbers[3:]})
+    earned = {n: [item for item in "123" if rng.random() < 0.7] for n in numbers}
+    typed = "".join(("".join(earned[n]) or "0") + "\n" for n in numbers)
+    assert len(typed) <= 5 * 40
     page = tab("")
-    page.get_by_role("link", name="essay").press("Enter")
-    expect(page.locator("aside")).to_contain_text("Five for naming him.")
-    expect(page.locator("article").first).to_contain_text("It is sufficient.")
-    points(page).focus()
-    # The server is slow, and the typing does not wait for it.
-    held = []
-    page.route("**/save", lambda route: held.append(route), times=1)
-    page.keyboard.type("3,5\n0\n1")
-    while not held:
-        page.wait_for_timeout(20)
-    held[0].continue_()
-    expect(points(page, 2)).to_have_value("1")
-    page.keyboard.press("Tab")
-    page.keyboard.type("</textarea> No.")
-    page.keyboard.press("Control+Enter")
-    expect(page.locator("form.unsaved, form[data-edited]")).to_have_count(0)
-    assert essays(server) == [3.5, 0, 1]
+    with page.expect_navigation():
+        page.get_by_role("link", name="essay").press("Enter")
+    keys(page, typed)
+    expect(page.get_by_role("link", name="Next question: double")).to_be_focused()
+    all_saved(page)
+
+    submit(page, page.get_by_label("Points of item 2"), "0,75")
+    moved = sum("2" in items for items in earned.values())
+    expect(page.locator("#news")).to_contain_text(f"{moved} papers moved")
+    expect(page.locator("#news")).to_contain_text("essay from 5/5 to 4.25/5")
+    worth, rows = {"1": 2, "2": 0.75, "3": 1.5}, export(server.pack)
+    for n in numbers:
+        count = sum(worth[item] for item in earned[n])
+        assert float(rows[n]["essay"]) == count
+        assert n in ("2", "3") or float(rows[n]["grade"]) == 5 + count
+
+
+def test_a_deduction_is_added_and_an_adjusted_mark_follows_it(server, tab):
+    page, other = tab(), tab()
+    expect(page.locator("aside")).to_contain_text("Be kind.")
+    expect(form(page).locator("label:has([name=ticks])")).to_have_count(len(ITEMS))
+    keys(page, "=\n", "12")
+    page.get_by_label("Text of the new item").fill("Writes $a \\not= b$ <b>")
+    page.get_by_label("Points of the new item").fill("lots")
+    keys(page, "Enter")
+    expect(page.locator("#item-")).to_contain_text("give a number of points")
+    submit(page, page.get_by_label("Points of the new item"), "-0.5")
+    expect(other.get_by_role("alert")).to_contain_text("out of date")
+    expect(form(page, 1).locator(".items")).to_be_focused()
+    keys(page, "4\t3.25\n")
+    form(page).get_by_text("<b>").click()
+    all_saved(page)
+    expect(form(page, 1)).to_contain_text("the items alone give 3.")
+    submit(page, page.get_by_label("Points of item 4"), "-1")
+    expect(points(page, 1)).to_have_value("2.75")
+    assert [export(server.pack)[key]["essay"] for key in "12"] == ["4", "2.75"]
+
+    assert "Names Bayes" not in feedback(server.pack, 1)
+    page = tab("")
+    with page.expect_navigation():
+        page.get_by_label("Show each student").click()
+    export(server.pack)
+    assert "Names Bayes" in feedback(server.pack, 1)
+
+
+def test_a_french_keyboard_ticks_without_shift(server, tab):
+    page = tab()
+    press = "new KeyboardEvent('keydown', {key: 'é', code: 'Digit2', bubbles: true})"
+    page.evaluate(f"document.activeElement.dispatchEvent({press})")
+    keys(page, "ArrowDown", " ", "Enter")
+    all_saved(page)
+    assert export(server.pack)["1"]["essay"] == "3.5"
+
+
+def test_a_comment_is_offered_again_with_its_formula(server, tab):
+    mark(server.pack, "1", "double", None, comment="Évitez les boucles.")
+    page = tab()
+    keys(page, "Is $\\eta \\not= 1$ <b>?", "Control+Enter")
+    expect(form(page).locator(".drawn")).to_have_text("Is η≠1 <b>?")
+    keys(page, "\t\t")
+    expect(form(page, 1).locator(".offers li")).to_have_text(["Is η≠1 <b>?"])
+    keys(page, "ArrowDown", "\nevit", "ArrowDown", "Control+Enter")
+    remark(page, 2).click()
+    form(page, 2).locator(".offers li").last.click()
+    all_saved(page)
+    first, second, third = (server.essay(key).comment for key in "123")
+    assert second == f"{first}\nÉvitez les boucles."
+    assert third in (first, second)
+    export(server.pack)
+    assert "≠" in feedback(server.pack, 1)
+    assert "<math" not in comment("From $5 to $6.")
+
+
+def test_one_click_settles_a_changed_question(server, tab):
+    mark(server.pack, "1", "essay", 4)
+    mark(server.pack, "2", "essay", 2.5)
+    edit_source(server.pack, '"points": 5', '"points": 10')
+    page = tab("")
+    page.get_by_role("link", name="Settle essay").click()
+    expect(form(page)).to_contain_text("its maximum went from 5 to 10: the mark 4")
+    page.get_by_role("button", name="Scale them").click()
+    expect(points(page, 1)).to_have_value("5")
+    expect(page.locator("#news")).to_contain_text("to 8/10")
+    expect(page.locator("#settle")).to_have_count(0)
+    expect(tab("student-1").locator("body")).to_contain_text("you scaled the marks")
+
+
+def test_an_adjustment_needs_a_reason_and_shows_in_the_history(server, tab):
+    mark(server.pack, "1", "essay", 4)
+    page, stale = tab("student-1"), tab("student-1", apart=True)
+    page.get_by_label("Points added").fill("-1,5")
+    keys(page, "Enter")
+    expect(page.locator("#adjust-1")).to_contain_text("needs a reason")
+    submit(page, page.get_by_label("Reason for"), "Two days late")
+    expect(page.locator("#total")).to_have_text("7.5 / 10, adjusted by \N{MINUS SIGN}1.5")
+    expect(page.locator("#history ~ ul")).to_contain_text("from 9/10 to 7.5/10")
+    stale.get_by_label("Points added").fill("1")
+    keys(stale, "\tBonus\n")
+    expect(stale.locator("#adjust-1")).to_contain_text("changed elsewhere")
+    assert export(server.pack)["1"]["grade"] == "7.5"
+    assert "Two days late" in feedback(server.pack, 1)
+
+
+def test_a_written_answer_comes_with_the_student_s_results(server, tab):
+    page = tab()
+    results = page.locator("article").nth(1).locator(".results")
+    expect(results.locator(".output").last).to_contain_text("<script>")
+    results.get_by_text("This student's results").click()
     page.reload()
-    expect(page.locator("textarea").nth(2)).to_have_value("</textarea> No.")
-
-
-def test_a_second_tab_never_undoes_a_mark(server, tab):
-    commenter, idler, rival, first = tab(), tab(), tab(), tab()
-    first.keyboard.type("1.5\n")
-    expect(said(first)).to_have_text("Saved")
-    commenter.keyboard.press("Tab")
-    commenter.keyboard.type("Why?")
-    commenter.keyboard.press("Tab")
-    expect(points(commenter)).to_have_value("1.5")
-    idler.keyboard.press("Enter")
-    expect(points(idler)).to_have_value("1.5")
-    rival.keyboard.type("2\n")
-    expect(said(rival)).to_contain_text("Not saved: another page set the mark to “1.5”")
-    expect(points(rival)).to_be_focused()
-    kept = given(server.pack, "1", "essay")
-    assert [change.value for change in kept.changes] == [1.5, "Why?"]
-    rival.keyboard.type("2\n")
-    expect(said(rival)).to_have_text("Saved")
-    assert essays(server)[0] == 2
-
-
-def test_a_stale_comment_stays_on_its_page(server, tab):
-    page = tab()
-    mark(server.pack, "1", "essay", None, comment="Theirs.")
-    page.keyboard.press("Tab")
-    page.keyboard.type("Mine.")
-    page.keyboard.press("Tab")
-    expect(said(page)).to_contain_text("set the comment to “Theirs.”")
-    expect(page.locator("textarea").first).to_have_value("Mine.")
-    page.locator("textarea").first.press("Control+Enter")
-    expect(said(page)).to_have_text("Saved")
-    assert given(server.pack, "1", "essay").comment == "Mine."
-
-
-def test_a_page_whose_answer_was_replaced_cannot_mark_it(server, tab, quick):
-    mark(server.pack, "1", "essay", 1)
-    page = tab()
-    grade(server.pack, {"1.ipynb": answered(essay="Another.")})
-    page.keyboard.type("4\n")
-    expect(said(page)).to_contain_text("has been replaced")
-    page.reload()
-    expect(said(page)).to_contain_text("typed earlier for another version")
-    points(page).press("Escape")
-    expect(said(page)).to_contain_text("press Enter to confirm")
-    assert export(server.pack)["1"]["grade"] == ""
-    page.keyboard.press("Enter")
-    expect(said(page)).to_have_text("Saved")
-    assert export(server.pack)["1"]["grade"] == "6"
-
-
-def test_unsaved_work_stays_in_view_across_a_restart(server, tab):
-    page, closed = tab(), tab("question-square")
-    page.keyboard.type("6\n")
-    expect(said(page)).to_have_text("Not saved: give a mark from 0 to 5")
-    expect(points(page)).to_be_focused()
-    server.stop()
-    closed.keyboard.type("2\n")
-    expect(said(closed)).to_contain_text("start tp review again")
-    closed.close()
-    page.keyboard.type("4\n")
-    expect(said(page)).to_contain_text("start tp review again")
-    expect(points(page)).to_be_focused()
-    page.keyboard.press("PageDown")
-    banner = page.get_by_role("alert")
-    expect(banner).to_be_in_viewport()
-    expect(banner).to_contain_text("Zoé D'Été (1), essay")
-    server.start()
-    expect(said(page)).to_have_text("Saved")
-    assert essays(server) == [4, None, None]
-    banner.get_by_role("link", name="square").press("Enter")
-    expect(points(page)).to_have_value("2")
-    points(page).press("Enter")
-    expect(banner).to_be_hidden()
-    assert given(server.pack, "1", "square").points == 2
-
-
-def test_typing_replaces_a_mark_and_a_comment_leaves_it_exact(server, tab):
-    mark(server.pack, "1", "essay", 0.625)
-    mark(server.pack, "2", "essay", 1)
-    page = tab()
-    page.keyboard.press("Tab")
-    page.keyboard.type("Close.")
-    page.keyboard.press("Control+Enter")
-    page.keyboard.type("0.5\n")
-    expect(said(page, 1)).to_have_text("Saved")
-    assert essays(server) == [0.625, 0.5, None]
-    points(page).click()
-    page.keyboard.type("2\n")
-    expect(points(page, 1)).to_be_focused()
-    assert essays(server)[0] == 2
+    expect(results.locator(".output").last).to_be_hidden()
 
 
 def test_a_tall_answer_is_shown_from_its_top_with_its_field(server, tab, quick):
     grade(server.pack, {"2.ipynb": answered(essay="Start.\n\n" + "More.\n\n" * 80)})
     page = tab()
-    page.keyboard.type("1\n")
-    expect(points(page, 1)).to_be_focused()
+    keys(page, "1\n")
+    expect(form(page, 1).locator(".items")).to_be_focused()
     expect(points(page, 1)).to_have_accessible_name(re.compile(r"^=1\+1 <i> \(2\)"))
     expect(points(page, 1)).to_be_in_viewport()
     expect(page.get_by_text("Start.")).to_be_in_viewport()
@@ -263,17 +202,3 @@ def test_no_page_runs_a_student_s_script_or_is_wider_than_a_phone(server, tab):
         assert page.evaluate("window.ran") is None
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, url
     assert page.goto(server.address.rsplit("/", 2)[0]).status == 404
-
-
-def test_a_program_may_post_both_fields_with_no_version(server):
-    def post(**form):
-        form = {"student": "1", "question": "essay", "comment": "Hm."} | form
-        opener = build_opener(ProxyHandler({}))
-        opener.open(server.address + "save", urlencode(form).encode()).close()
-
-    post(points="1")
-    post(points="2,5")
-    for form, code in [({"points": "nan"}, 400), ({"student": "8"}, 404)]:
-        with pytest.raises(HTTPError, match=str(code)):
-            post(**form)
-    assert essays(server)[0] == 2.5

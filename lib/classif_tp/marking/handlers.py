@@ -7,15 +7,18 @@ from urllib.parse import quote
 from tornado import web
 
 from classif_tp.errors import Refusal
-from classif_tp.marking.saving import BadMark, save, shown
+from classif_tp.marking import views
+from classif_tp.marking.actions import ACTIONS
+from classif_tp.marking.saving import Gone, Invalid, save
+from classif_tp.marking.states import state
 from classif_tp.moodle.intake import NOTEBOOK
 from classif_tp.pack import submissions
 from classif_tp.pack.cells import read_cells
 from classif_tp.pack.folder import Pack
-from classif_tp.pages.render import POLICY, number, render
-from classif_tp.results.papers import Paper, Score, load_papers
+from classif_tp.pages.render import render
+from classif_tp.results.papers import load_papers
 
-SCRIPT = Path(__file__).with_name("templates") / "marking.js"
+SCRIPTS = Path(__file__).with_name("scripts")
 # What a browser shows without running it. A student's HTML or SVG is plain text.
 INLINE = {
     ".pdf": "application/pdf",
@@ -36,6 +39,7 @@ class Handler(web.RequestHandler):
 
     def prepare(self) -> None:
         self.pack = Pack.open(self._root)
+        self.form = {n: self.get_body_argument(n) for n in self.request.body_arguments}
 
     def set_default_headers(self) -> None:
         self.set_header("Referrer-Policy", "no-referrer")
@@ -48,28 +52,30 @@ class Handler(web.RequestHandler):
 
     def write_error(self, status_code: int, **details: Any) -> None:
         error = details.get("exc_info", (None, None))[1]
-        self.set_status(400 if isinstance(error, BadMark) else status_code)
+        self.set_status(400 if isinstance(error, Invalid) else status_code)
         self.set_header("Content-Type", "text/plain; charset=utf-8")
         self.finish(str(error) if isinstance(error, Refusal) else self._reason)
 
 
 class Page(Handler):
-    """The list of questions and students, one question's answers, or one notebook."""
+    """A marking page or, with `?states`, what its forms would now hold."""
 
     def get(self, kind: str | None, name: str | None) -> None:
         source = self.pack.source
         papers = load_papers(self.pack, name if kind == "student" else None)
-        choices: dict[str, dict[Any, Any]] = {
-            "index": {None: None},
-            "question": source.questions,
-            "student": {paper.submission.key: paper for paper in papers},
-        }
-        kind = kind or "index"
-        if name not in choices[kind]:
+        question = source.questions.get(name or "") if kind == "question" else None
+        if kind and not (papers if kind == "student" else question):
             raise web.HTTPError(404)
-        policy = f"{POLICY}; script-src 'self'; connect-src 'self'"
-        values = {"source": source, "papers": papers, "chosen": choices[kind][name]}
-        self.write(render(f"{kind}.html", policy=policy, state=_state, **values))
+        if self.request.query == "states":
+            names = [question.id] if question else source.questions
+            states = [state(source, p, p.scores[n]) for p in papers for n in names]
+            self.write({"states": states})
+        elif question:
+            self.write(views.question_page(self.pack, papers, question))
+        elif kind:
+            self.write(views.student_page(self.pack, papers[0]))
+        else:
+            self.write(views.overview(self.pack, papers))
 
 
 class HandedIn(Handler):
@@ -102,11 +108,13 @@ class HandedIn(Handler):
 
 
 class Script(Handler):
-    """The one script, which saves a mark as it is typed."""
+    """A module of the pages' script."""
 
-    def get(self) -> None:
-        self.set_header("Content-Type", "text/javascript")
-        self.write(SCRIPT.read_bytes())
+    def get(self, name: str) -> None:
+        if not (SCRIPTS / name).is_file():
+            raise web.HTTPError(404)
+        self.set_header("Content-Type", "text/javascript; charset=utf-8")
+        self.write((SCRIPTS / name).read_bytes())
 
 
 class Save(Handler):
@@ -114,24 +122,22 @@ class Save(Handler):
 
     def post(self) -> None:
         key, name = map(self.get_body_argument, ("student", "question"))
-        question = self.pack.source.questions.get(name)
-        with self.pack.transaction() as db:
-            if not question or not submissions.load(db, key):
-                raise web.HTTPError(404)
-        form = {n: self.get_body_argument(n) for n in self.request.body_arguments}
-        stale = save(self.pack, key, question, form)
-        self.set_status(409 if stale else 200)
-        now = [_state(p, p.scores[name]) for p in load_papers(self.pack, key)]
-        self.write({"stale": stale, "now": now[0] if now else None})
+        source, reply = self.pack.source, dict[str, Any]()
+        try:
+            if name not in source.questions:
+                raise Gone("the TP no longer has this question")
+            if why := save(self.pack, key, source.questions[name], self.form):
+                reply["refusal"] = {"kind": "held", "text": why}
+            for paper in load_papers(self.pack, key):
+                reply["now"] = state(source, paper, paper.scores[name])
+        except Gone as gone:
+            reply["refusal"] = {"kind": "held", "text": str(gone), "gone": True}
+        self.set_status(409 if "refusal" in reply else 200)
+        self.write(reply)
 
 
-def _state(paper: Paper, score: Score) -> dict[str, Any]:
-    """What marking.js knows of one form."""
-    total = sum(each.question.points for each in paper.scores.values())
-    left = sum(each.points is None for each in paper.scores.values())
-    return shown(score.mark.points, score.mark.comment) | {
-        "marked": score.points is not None,
-        "unconfirmed": score.unconfirmed,
-        "total": f"{number(paper.so_far)} / {number(total)}"
-        + (f" so far, with {left} left to mark" if left else ""),
-    }
+class Act(Handler):
+    """Changes a rubric, a whole question, an adjustment or a setting."""
+
+    def post(self, name: str) -> None:
+        self.write({"news": ACTIONS[name](self.pack, self.form)})

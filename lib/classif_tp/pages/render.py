@@ -38,6 +38,11 @@ def number(value: float | None) -> str:
     return "" if value is None else f"{value:.6f}".rstrip("0").rstrip(".")
 
 
+def signed(value: float) -> str:
+    """Points to add or to take away."""
+    return ("\N{MINUS SIGN}" if value < 0 else "+") + number(abs(value))
+
+
 def _formula(latex: str, options: dict[str, Any]) -> str:
     """MathML, which browsers draw without a script or a network."""
     # The converter knows amsmath's environments by one name only.
@@ -134,6 +139,7 @@ _templates.filters.update(
     inline=inline,
     python=_python,
     number=number,
+    signed=signed,
     decimal=decimal,
 )
 _templates.globals.update(
