@@ -10,13 +10,13 @@ from tp.making import edit_source, given
 
 playwright = pytest.importorskip("playwright.sync_api")
 expect = playwright.expect
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=7_000)
 ITEMS = {"Names Bayes": 2, "Defines $\\\\eta$": 1.5, "Concludes": 1.5}
 # While `window.gate` is set, it runs each save, and may delay it or lose it.
 GATE = """
 const real = window.fetch;
-window.fetch = (...request) =>
-  request[0] === "save" && window.gate ? gate(() => real(...request)) : real(...request);
+window.fetch = (url, how) =>
+  url === "save" && window.gate ? gate(() => real(url, how)) : real(url, how);
 """
 
 
@@ -90,8 +90,9 @@ def remark(page, at=0):
 
 
 def keys(page, *typed):
-    """Presses keys that have a name, such as Escape or Alt+Enter, and types the rest."""
-    for text in typed:
+    """Presses a key that has a name, such as Alt+Enter, and types any other text."""
+    for text in (piece for one in typed for piece in re.split("(\t)", one)):
+        text = text.replace("\t", "Tab")
         named = re.fullmatch(r"(\w+\+)?(Enter|Escape|Tab|Arrow\w+|Backspace)", text)
         (page.keyboard.press if named else page.keyboard.type)(text)
 

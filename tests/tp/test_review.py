@@ -119,7 +119,9 @@ def test_an_adjustment_needs_a_reason_and_shows_in_the_history(server, tab):
     keys(page, "Enter")
     expect(page.locator("#adjust-1")).to_contain_text("needs a reason")
     submit(page, page.get_by_label("Reason for"), "Two days late")
-    expect(page.locator("#total")).to_have_text("7.5 / 10, adjusted by \N{MINUS SIGN}1.5")
+    expect(page.locator("#total")).to_have_text(
+        "7.5 / 10, adjusted by \N{MINUS SIGN}1.5"
+    )
     expect(page.locator("#history ~ ul")).to_contain_text("from 9/10 to 7.5/10")
     stale.get_by_label("Points added").fill("1")
     keys(stale, "\tBonus\n")

@@ -83,7 +83,7 @@ def _is(score: Score, part: str, typed: Part, held: Part) -> bool:
 
 
 def _changes(score: Score, wanted: dict[str, Part]) -> dict[str, Any]:
-    """The fields to record. One that waits is recorded even if its value is the same."""
+    """The fields to record. One that waits is recorded even with the same value."""
     new: dict[str, Any] = {}
     if "waiting" in wanted:
         new |= {"ticks": (), "points": None} if score.held_back else {}

@@ -42,7 +42,7 @@ def state(source: Source, paper: Paper, score: Score) -> dict[str, Any]:
 
 
 def basis(source: Source, paper: Paper, score: Score) -> str:
-    """Changes with the answer, the question or its items: a page is then out of date."""
+    """Changes with the answer, the question or its items, which outdates a page."""
     one = paper.submission
     first = next(n for n in one.versions if same_answer(source, score.question, one, n))
     return f"{first} {rubric_digest(score.wording, score.items)}"

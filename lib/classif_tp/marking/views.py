@@ -38,7 +38,7 @@ def question_page(pack: Pack, papers: list[Paper], question: Question) -> str:
         pack,
         papers=papers,
         question=question,
-        notes=rubric.notes(wording),
+        notes=rubric.prose(wording),
         items=items,
         seen=rubric_digest(wording, items),
         unsettled=settling.unsettled(papers).get(question.id),
@@ -80,7 +80,9 @@ def _results(paper: Paper, question: Question) -> Cells:
     end = section(blocks, question)[0]
     start = next((at for at, b in enumerate(blocks) if b.slot == STUDENT_NUMBER), 0)
     return [
-        (b, result) for b, result in paper.cells[start:end] if b.theirs and result.outputs
+        (b, result)
+        for b, result in paper.cells[start:end]
+        if b.theirs and result.outputs
     ]
 
 
