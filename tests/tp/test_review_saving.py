@@ -2,6 +2,7 @@
 
 import re
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from urllib.error import HTTPError
 from urllib.parse import urlencode
 from urllib.request import ProxyHandler, build_opener
@@ -165,11 +166,15 @@ def test_unsaved_work_stays_in_view_across_a_restart(server, tab):
 
 
 def test_a_second_review_points_to_the_first(server, graded):
-    code, printed = tp("review", server.pack, "--no-browser")
+    def review(*arguments):
+        with ThreadPoolExecutor() as pool:  # Playwright has this thread's event loop.
+            return pool.submit(tp, "review", "--no-browser", *arguments).result()
+
+    code, printed = review(server.pack)
     assert (code, re.search(r"http\S+", printed)[0]) == (0, server.address)
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
-        message, _ = tp("review", graded, "--no-browser", "--port", port)
+        message, _ = review(graded, "--port", port)
     assert f"Port {port} cannot be used" in message
 
 

@@ -51,7 +51,7 @@ def adjust(pack: Pack, form: Form) -> list[str]:
         if not submissions.load(db, key):
             raise Gone("there is no such paper.")
         held = adjustments.load(db, key)
-        if form["was"] != f"{number(held.points)} {held.reason}":
+        if form["was"] != f"{number(held.points)} {held.reason}".strip():
             raise Invalid(STALE)
         if not points and not held:
             raise Invalid("give the points to add, such as -1 or 0.5.")

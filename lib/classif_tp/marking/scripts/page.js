@@ -219,10 +219,11 @@ function startResults() {
 
 for (const element of $$("form.mark")) {
   const form = new Form(element, { changed, move });
-  forms.set(form.mark.known.id, form);
+  const { id } = form.mark.known;
+  forms.set(id, form);
   // So that a reload comes back to this answer.
   element.addEventListener("focusin", () => {
-    if (history.state !== element.id) history.replaceState(element.id, "");
+    if (history.state !== id) history.replaceState(id, "");
   });
 }
 JSON.parse($("#unsaved").dataset.comments).forEach(note);
@@ -232,9 +233,11 @@ for (const [key, draft] of drafts.ofPrevious()) adopt(key, draft);
 finishOrphans();
 
 const order = [...forms.values()];
-const named = order.find(({ element }) => element.id === (history.state ?? decodeURIComponent(location.hash.slice(1))));
+// The fragment is no element's id, or the browser would take the focus away.
+const linked = order.find(({ mark }) => location.hash === `#${mark.known.student}`);
+const named = forms.get(history.state) ?? linked;
 const first = order.find(({ mark }) => mark.known.counts === "") ?? order[0];
-if (order.length) history.scrollRestoration = "manual";
+if (named) history.scrollRestoration = "manual";
 if (named) show(named);
 else if ($("article") && first === order[0]) first.focus();
 else if ($("article")) show(first);
