@@ -9,6 +9,8 @@ from PIL import Image
 from tp.making import answered, edit_source, entry, export, feedback, grade, mark
 from tp.reviewing import ITEMS, all_saved, expect, form, keys, points, remark
 
+from classif_tp.pack import exchanges
+from classif_tp.pack.folder import Pack
 from classif_tp.pages.render import comment
 
 
@@ -101,6 +103,7 @@ def test_a_comment_is_offered_again_with_its_formula(server, tab):
 def test_one_click_settles_a_changed_question(server, tab):
     mark(server.pack, "1", "essay", 4)
     mark(server.pack, "2", "essay", 2.5)
+    export(server.pack)
     edit_source(server.pack, '"points": 5', '"points": 10')
     page = tab("")
     page.get_by_role("link", name="Settle essay").click()
@@ -128,6 +131,18 @@ def test_an_adjustment_needs_a_reason_and_shows_in_the_history(server, tab):
     expect(stale.locator("#adjust-1")).to_contain_text("changed elsewhere")
     assert export(server.pack)["1"]["grade"] == "7.5"
     assert "Two days late" in feedback(server.pack, 1)
+
+
+def test_late_papers_are_listed_and_take_a_penalty_there(server, tab):
+    mark(server.pack, "1", "essay", 5)
+    with Pack.open(server.pack).transaction(write=True) as db:
+        exchanges.sight(db, "1", "1", "", "", "2 hours 5 mins")
+    page = tab("")
+    late = page.locator(".late tr:has(td)")
+    expect(late).to_contain_text(["2 hours 5 mins"])
+    late.get_by_label("Points added").fill("-1")
+    submit(page, late.get_by_label("Reason for"), "Late")
+    expect(page.locator("#news")).to_contain_text("from 10/10 to 9/10")
 
 
 def test_a_written_answer_comes_with_the_student_s_results(server, tab):

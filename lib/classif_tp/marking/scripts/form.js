@@ -54,7 +54,7 @@ export class Form {
     });
     const buttons = {
       insist: () => mark.insist(),
-      discard: () => mark.discard(),
+      discard: () => this.discard(),
       keep: () => this.keep(),
       drop: () => mark.edit("waiting", { waiting: "" }),
     };
@@ -81,7 +81,7 @@ export class Form {
     const digit = this.digit;
     this.digit = null;
     if (key === "Escape") {
-      this.mark.discard();
+      this.discard();
       if (target === this.points) target.select();
       if (target === this.comment) this.offers.search();
     } else if (key === "Enter" && altKey) {
@@ -101,9 +101,9 @@ export class Form {
   }
 
   // False leaves the key to the browser, which types it wherever the focus then is.
-  onItemKey({ key, code, target, repeat }, before) {
+  onItemKey({ key, code, target, repeat, shiftKey }, before) {
     // A French keyboard's digits are under Shift, which may be left out.
-    const digit = key.match(/^\d$/)?.[0] ?? code.match(/^Digit(\d)$/)?.[1];
+    const digit = key.match(/^\d$/)?.[0] ?? (!shiftKey && code.match(/^Digit(\d)$/)?.[1]);
     const step = { ArrowDown: 1, ArrowUp: -1 }[key];
     if (digit) {
       if (repeat) return true;
@@ -132,6 +132,12 @@ export class Form {
       return false;
     }
     return true;
+  }
+
+  discard() {
+    const unsure = this.mark.refusal?.kind === "away"; // Only the reply may have been lost.
+    this.mark.discard();
+    if (unsure) this.page.refresh();
   }
 
   leave(step) {

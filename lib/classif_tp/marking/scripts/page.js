@@ -11,6 +11,7 @@ const tabs = new BroadcastChannel(location.pathname.replace(/[^/]*$/, ""));
 const forms = new Map();
 let leaving = false; // For another marking page, which will take the drafts over.
 let latest = 0;
+let incomplete = false; // Whether a paper or a question has come since the page loaded.
 
 function changed(form, news) {
   const { edits, refusal, known } = form.mark;
@@ -46,6 +47,7 @@ async function refresh() {
   if (!reply?.ok && reply?.status !== 404) return;
   const { states } = reply.ok ? await reply.json() : { states: [] };
   const present = new Set(states.map(({ id }) => id));
+  incomplete = states.some(({ id }) => !forms.has(id));
   for (const [id, form] of forms) {
     if (!present.has(id)) form.mark.outdated = true;
     form.draw();
@@ -85,7 +87,7 @@ async function finishOrphans() {
 
 function drawBar() {
   const refused = drafts.all().filter(([, draft]) => draft.refusal);
-  const outdated = [...forms.values()].some(({ mark }) => mark.outdated);
+  const outdated = incomplete || [...forms.values()].some(({ mark }) => mark.outdated);
   const bar = $("#unsaved");
   const listed = JSON.stringify([outdated, refused.map(([key, d]) => [key, d.refusal, d.orphan, d.gone])]);
   if (bar.dataset.listed === listed) return;
@@ -144,7 +146,8 @@ function reload() {
 async function act(event) {
   event.preventDefault();
   const { target: form, submitter } = event;
-  if (form.ariaBusy) return;
+  const question = submitter?.dataset.confirm;
+  if (form.ariaBusy || (question && !confirm(question))) return;
   form.ariaBusy = "true";
   const body = new URLSearchParams(new FormData(form, submitter));
   while ([...forms.values()].some(({ mark }) => mark.flight)) {
@@ -218,7 +221,7 @@ function startResults() {
 }
 
 for (const element of $$("form.mark")) {
-  const form = new Form(element, { changed, move });
+  const form = new Form(element, { changed, move, refresh });
   const { id } = form.mark.known;
   forms.set(id, form);
   // So that a reload comes back to this answer.
