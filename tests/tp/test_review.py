@@ -103,7 +103,6 @@ def test_a_comment_is_offered_again_with_its_formula(server, tab):
 def test_one_click_settles_a_changed_question(server, tab):
     mark(server.pack, "1", "essay", 4)
     mark(server.pack, "2", "essay", 2.5)
-    export(server.pack)
     edit_source(server.pack, '"points": 5', '"points": 10')
     page = tab("")
     page.get_by_role("link", name="Settle essay").click()

@@ -13,7 +13,6 @@ from classif_tp.pages.render import POLICY, comment, number, render
 from classif_tp.results import moves, settling
 from classif_tp.results.papers import STUDENT_NUMBER, Paper
 from classif_tp.running.rebuild import section
-from classif_tp.running.verdicts import Cells
 
 
 def overview(pack: Pack, papers: list[Paper]) -> str:
@@ -72,7 +71,7 @@ def _in_order(pack: Pack) -> list[Question]:
     return sorted(pack.source.questions.values(), key=lambda one: one.automatic)
 
 
-def _results(paper: Paper, question: Question) -> Cells:
+def _results(paper: Paper, question: Question) -> list[dict[str, Any]]:
     """What a written answer may rest on: the student's outputs on their own data."""
     if question.automatic or not paper.cells:
         return []
@@ -80,9 +79,9 @@ def _results(paper: Paper, question: Question) -> Cells:
     end = section(blocks, question)[0]
     start = next((at for at, b in enumerate(blocks) if b.slot == STUDENT_NUMBER), 0)
     return [
-        (b, result)
-        for b, result in paper.cells[start:end]
-        if b.theirs and result.outputs
+        {"block": block, "result": run, "drawn": any("png" in o for o in run.outputs)}
+        for block, run in paper.cells[start:end]
+        if block.theirs and run.outputs
     ]
 
 
