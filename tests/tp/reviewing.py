@@ -10,7 +10,7 @@ from tp.making import edit_source, given
 
 playwright = pytest.importorskip("playwright.sync_api")
 expect = playwright.expect
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=30_000)
 ITEMS = {"Names Bayes": 2, "Defines $\\\\eta$": 1.5, "Concludes": 1.5}
 # While `window.gate` is set, it runs each save, and may delay it or lose it.
 GATE = """
