@@ -36,7 +36,7 @@ class Server:
         self.process = subprocess.Popen(
             [*command, "--no-browser"], stdout=subprocess.PIPE, text=True
         )
-        line = self.process.stdout.readline()
+        line = next(one for one in self.process.stdout if one.startswith("Mark at"))
         self.address = re.search(r"http://127\.0\.0\.1:\S+", line)[0]
 
     def stop(self):

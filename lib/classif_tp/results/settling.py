@@ -12,7 +12,7 @@ from classif_tp.pack.wording import Wording
 from classif_tp.results.papers import Paper
 
 How = Literal["keep", "scale", "again"]
-CAUSES = {
+CAUSES: dict[How, str] = {
     "keep": "you kept the marks",
     "scale": "you scaled the marks",
     "again": "you chose to mark it again",
