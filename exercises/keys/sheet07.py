@@ -53,7 +53,7 @@ CHECKS = {
             (np.array([4, 0, 1]), np.array([2, 5, 6])),
         ],
         mistakes={
-            "Weight each side by its share of the rows.": lambda left, right: (
+            "Weight each side by its share of the observations.": lambda left, right: (
                 gini(left + right) - (gini(left) + gini(right)) / 2
             ),
             "That is the cost. Take it from the node's impurity.": lambda left, right: (
@@ -70,7 +70,7 @@ CHECKS = {
                 *sample
             ).min(),
             "No threshold can separate equal values of x.": least_error_between_ties,
-            "A stump may put every row on one side.": least_error_of_splits,
+            "A stump may put every observation on one side.": least_error_of_splits,
         },
         hint="Keep the running sum only at the last of each run of equal values.",
         loops=False,
@@ -79,7 +79,7 @@ CHECKS = {
         neighbour_weights,
         cases=[(2,), (5,), (40,)],
         mistakes={
-            "That is the chance that all the nearer rows are missed. "
+            "That is the chance that all the nearer observations are missed. "
             "The i-th must also be drawn.": lambda n: (1 - np.arange(n) / n) ** n,
         },
         hint="The n probabilities sum to 1, and the first is 1 − (1 − 1/n)ⁿ.",
@@ -90,7 +90,7 @@ CHECKS = {
             "That is the chance for one copy. There are two others.": 1 - np.exp(-1),
             "That is the chance that both other copies are missed.": np.exp(-2),
         },
-        hint="Each of the 600 draws falls on one of the 599 other rows.",
+        hint="Each of the 600 draws falls on one of the 599 other observations.",
         atol=5e-3,
     ),
     "reweight": Function(
@@ -101,6 +101,6 @@ CHECKS = {
                 w / np.where(wrong, w[wrong].sum(), w[~wrong].sum())
             ),
         },
-        hint="The error is the total weight of the wrong rows, not their frequency.",
+        hint="The error is the total weight of the mistakes, not their frequency.",
     ),
 }
