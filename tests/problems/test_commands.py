@@ -129,6 +129,7 @@ def test_nothing_is_written_where_the_book_would_publish_it(tmp_path):
         ('answer = "precision"', "answer = \"'a'\"", "is not a number"),
         ('[["1 - precision",', "[[0.5,", "each of `wrong` must read"),
         ("Précision>>", "Précision", "is not closed"),
+        ("sa précision", r"$\beta$", r"a text with \beta must go between"),
     ],
 )
 def test_a_faulty_problem_is_named_with_its_cause(tmp_path, old, new, cause):

@@ -148,6 +148,6 @@ def _keys(table: Table) -> str:
 def _value(value: Any) -> str:
     """TOML. Between three apostrophes, a formula needs no escaping."""
     text = value if isinstance(value, str) else ""
-    if (len(text) > 60 or "$" in text) and "'''" not in text:
-        return f"'''\n{text}\n'''"
+    if text and "'''" not in text:
+        return f"'''\n{text}\n'''" if len(text) > 60 else f"'''{text}'''"
     return json.dumps(value, ensure_ascii=False)

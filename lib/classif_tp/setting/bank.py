@@ -1,6 +1,7 @@
 """The bank: one TOML file for each entry, in the form that docs/bank.md describes."""
 
 import ast
+import json
 import re
 import tomllib
 from collections.abc import Iterator, Set
@@ -18,6 +19,8 @@ KINDS = ("code", "analysis", "written")
 ON_PAPER = ("problem", "course", "proof")
 NAME = re.compile(r"<<\s*(\w+)\s*>>")
 PAIR = re.compile(r"<<((?:(?!<<).)*?)>>", re.DOTALL)
+# Between double quotes, TOML reads \beta, \frac and \theta as control characters.
+ESCAPED_FORMULA = re.compile(r"(?<!\\)(\\(?:[bf][a-z]*|t(?:heta|imes|ilde)|rho))")
 
 Table = dict[str, Any]
 NUMBER = (int, float)
@@ -149,7 +152,10 @@ def fill(value: Any, language: str, names: Table) -> Any:
 def parse(path: Path) -> Table:
     """What a TOML file holds."""
     with blaming(path):
-        return tomllib.loads(path.read_text("utf-8-sig"))
+        table = tomllib.loads(path.read_text("utf-8-sig"))
+        if escaped := ESCAPED_FORMULA.search(json.dumps(table)):
+            raise ValueError(f"a text with {escaped[1]} must go between ''' marks")
+        return table
 
 
 def files(folder: Path, kinds: tuple[str, ...]) -> dict[str, Path]:
