@@ -11,7 +11,7 @@ TOO_WIDE = """() => [...document.querySelectorAll('.drill-problem')]
   const edge = problem.getBoundingClientRect().right + 1;
   const wide = [...problem.querySelectorAll('.math, table, pre')].filter(one =>
     one.getBoundingClientRect().right > edge
-    || (one.matches('div, pre') && one.scrollWidth > one.clientWidth + 1));
+    || (one.matches('div, pre, table') && one.scrollWidth > one.clientWidth + 1));
   const place = problem.querySelector('.drill-count');
   problem.querySelector('.drill-next').click();
   return wide.map(one => `${place.id} ${place.textContent} ${one.tagName}`);
