@@ -51,7 +51,7 @@ CHECKS = {
         cases=[(np.array(w),) for w in ([[0.0, 1], [9, 0]], [[1.0, 4], [20, 6]])],
         mistakes={
             "Right answers have a cost too.": lambda w: w[0, 1] / (w[0, 1] + w[1, 0]),
-            "That is 1 − τ. A dear miss must lower the threshold.": lambda w: (
+            "That is 1 − τ. A costly miss must lower the threshold.": lambda w: (
                 1 - threshold(w)
             ),
         },

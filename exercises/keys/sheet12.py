@@ -85,7 +85,7 @@ CHECKS = {
         lambda *rates: np.clip(spam_share(*rates), 0, 1),
         cases=[(0.3, 0.02, 0.8), (0.1, 0.05, 0.6), (0.01, 0.02, 0.8), (0.9, 0.1, 0.8)],
         mistakes={"A share must lie between 0 and 1.": spam_share},
-        hint="Flagged messages are false alarms or detected spams.",
+        hint="Flagged messages are false positives or detected spams.",
     ),
     "mended": Property(
         fault_in_splits,
@@ -112,7 +112,7 @@ CHECKS = {
         safe_cut,
         cases=[(rng.normal(size=m), 0.1, 0.05) for m in (29, 100, 400, 28)],
         mistakes={
-            "One rank too low: a score equal to the cut raises no alarm.": (
+            "One rank too low: a score equal to the threshold is kept.": (
                 lambda scores, level, delta: safe_cut(scores, level, delta, shift=1)
             ),
             "The plain quantile fails about half the time.": (

@@ -12,6 +12,7 @@ from sklearn.compose import make_column_transformer
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import (
+    FunctionTransformer,
     MinMaxScaler,
     OneHotEncoder,
     OrdinalEncoder,
@@ -63,6 +64,28 @@ def fault_in_read_extract(read: Callable[[BytesIO], Any]) -> str | None:
     return None
 
 
+def dense(matrix: Any) -> Floats:
+    return np.asarray(matrix.toarray() if issparse(matrix) else matrix, dtype=float)
+
+
+def fault_in_missing_word(transformer: Any) -> str | None:
+    table = APPLICANTS.assign(home=APPLICANTS["home"].mask(APPLICANTS.index < 40))
+    transformer.fit(table)
+    expected = dense(transformer.transform(table))[0]
+    for blank in np.nan, None, pd.NA:
+        try:
+            alone = dense(transformer.transform(table.head(1).assign(home=blank)))
+            same = np.allclose(alone, expected)
+        except (TypeError, ValueError):
+            same = False
+        if not same:
+            return (
+                "One applicant with a missing word must get the same row as in a "
+                "table. Fix the column's type first, as the chapter's `typed` does."
+            )
+    return None
+
+
 def fault_in_preparation(preparation: Callable[..., Any]) -> str | None:
     transformer = preparation(["income"], ["home"])
     if not hasattr(transformer, "transform"):
@@ -70,8 +93,8 @@ def fault_in_preparation(preparation: Callable[..., Any]) -> str | None:
     transformer.fit(APPLICANTS)
 
     def rows(income: Any, home: Any) -> Floats:
-        matrix = transformer.transform(pd.DataFrame({"income": income, "home": home}))
-        return np.asarray(matrix.toarray() if issparse(matrix) else matrix, dtype=float)
+        table = pd.DataFrame({"income": income, "home": home})
+        return dense(transformer.transform(table))
 
     homes = rows(2000.0, list(HOMES))
     if max(len(set(column)) for column in homes.T) > 2:
@@ -84,6 +107,8 @@ def fault_in_preparation(preparation: Callable[..., Any]) -> str | None:
         return "Each level with 30 rows or more needs its own indicator."
     if (homes[3] != homes[4]).any():
         return "Pool the levels with fewer than 30 rows. See `min_frequency`."
+    if fault := fault_in_missing_word(preparation(["income"], ["home"])):
+        return fault
     low, median, hole = rows([1000, 2000, np.nan], "rent")
     income = low != median
     if np.isnan(hole).any():
@@ -105,13 +130,16 @@ def fault_in_preparation(preparation: Callable[..., Any]) -> str | None:
 def prepared(**changes: Any) -> Callable[..., Any]:
     """A right preparation, but for the steps that are changed."""
     steps = {
+        "text": FunctionTransformer(
+            lambda rows: rows.astype("string").fillna("missing").astype(object)
+        ),
         "imputer": SimpleImputer(strategy="median", add_indicator=True),
         "scaler": StandardScaler(),
         "encoder": OneHotEncoder(handle_unknown="ignore", min_frequency=30),
     } | changes
     return lambda numbers, words: make_column_transformer(
         (make_pipeline(steps["imputer"], steps["scaler"]), numbers),
-        (steps["encoder"], words),
+        (make_pipeline(steps["text"], steps["encoder"]), words),
     )
 
 
@@ -163,6 +191,7 @@ CHECKS = {
             prepared(encoder=OneHotEncoder(handle_unknown="ignore")),
             prepared(encoder=OneHotEncoder(handle_unknown="ignore", min_frequency=29)),
             prepared(encoder=OneHotEncoder(handle_unknown="ignore", min_frequency=31)),
+            prepared(text="passthrough"),
             prepared(imputer="passthrough"),
             prepared(imputer=SimpleImputer(strategy="median")),
             prepared(imputer=SimpleImputer(add_indicator=True)),
@@ -178,7 +207,7 @@ CHECKS = {
         cases=[tuple(rng.random((3, 60)))],
         mistakes={
             "That is the threshold on the odds.": lambda eta, a, b: eta >= a / b,
-            "The dearer a bad loan, the lower the threshold.": lambda eta, a, b: (
+            "The costlier a bad loan, the lower the threshold.": lambda eta, a, b: (
                 eta >= b / (a + b)
             ),
             "True means refuse.": lambda eta, a, b: eta < a / (a + b),
@@ -202,7 +231,7 @@ CHECKS = {
             "The fold's own rows helped to choose its winner.": lambda right, fold: (
                 right.mean(axis=0).max()
             ),
-            "When several rules do best, take the first.": lambda right, fold: (
+            "When several do best, take the first.": lambda right, fold: (
                 nested_accuracy(right[:, ::-1], fold)
             ),
         },
