@@ -88,9 +88,7 @@ def png(figure: Plane | Curve) -> bytes:
     figure.paint(ax)
     canvas.savefig(full := io.BytesIO(), format="png")
     # A palette makes the file a third of the size.
-    Image.open(full).convert("RGB").quantize(64, Image.Quantize.FASTOCTREE).save(
-        file := io.BytesIO(), "png"
-    )
+    Image.open(full).convert("RGB").quantize(64).save(file := io.BytesIO(), "png")
     return file.getvalue()
 
 

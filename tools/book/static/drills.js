@@ -41,6 +41,10 @@ for (const problem of document.querySelectorAll(".drill-problem")) {
     event.target.form.querySelector("[role=status]").replaceChildren(),
   );
   problem.querySelector(".drill-next").addEventListener("click", () => {
+    // The draws come round again, so the one that leaves is made blank.
+    problem.querySelectorAll("form").forEach((form) => form.reset());
+    problem.querySelectorAll("[role=status]").forEach((line) => line.replaceChildren());
+    problem.querySelectorAll("details").forEach((fold) => (fold.open = false));
     draws.push(draws.shift());
     draws.at(-1).replaceWith(draws[0]);
     draws[0].focus({ preventScroll: true });
