@@ -25,7 +25,7 @@ def fault_in_hard_points(answer: ArrayLike) -> str | None:
 
 
 def visited(X: Floats, y: Ints, n_passes: int) -> Floats:
-    """The perceptron's θ after each visit to a row."""
+    """The perceptron's θ after each visit to an observation."""
     path = [np.zeros(X.shape[1] + 1)]
     for z in np.tile(y[:, None] * with_intercept(X), (n_passes, 1)):
         path.append(path[-1] + z * (z @ path[-1] <= 0))
@@ -65,18 +65,18 @@ CHECKS = {
             "The intercept is not part of the norm.": lambda theta, X, y: (
                 y * (theta[0] + X @ theta[1:]) / np.linalg.norm(theta)
             ),
-            "That is the margin. Divide it by ‖β‖.": lambda theta, X, y: (
+            "That is the functional margin. Divide it by ‖β‖.": lambda theta, X, y: (
                 y * (theta[0] + X @ theta[1:])
             ),
         },
         hint="It is negative for a misclassified point.",
     ),
     "our_price": Function(
-        lambda price, m, n: price * m / (2 * n),
+        lambda cost, m, n: cost * m / (2 * n),
         cases=[(3.0, 50, 200), (0.5, 90, 30)],
         mistakes={
-            "Her objective has no ½ before ‖β‖².": lambda price, m, n: price * m / n,
-            "C multiplies a sum, which grows with n.": lambda price, m, n: price / 2,
+            "Her objective has no ½ before ‖β‖².": lambda cost, m, n: cost * m / n,
+            "C multiplies a sum, which grows with n.": lambda cost, m, n: cost / 2,
         },
         hint="Write both objectives as a mean loss plus λ‖β‖².",
     ),
@@ -103,10 +103,10 @@ CHECKS = {
             "That is the bound. Refit without each of them.": lambda X, y, C: len(
                 SVM(C, "linear").fit(X, y).support_
             ),
-            "Those are the training errors. Refit without the row.": lambda X, y, C: (
+            "Those are the training errors. Refit without the point.": lambda X, y, C: (
                 np.sum(SVM(C, "linear").fit(X, y).predict(X) != y)
             ),
         },
-        hint="Return a count. Row i must be absent from the fit that predicts it.",
+        hint="Return a count. Point i must be absent from the fit that predicts it.",
     ),
 }
