@@ -24,8 +24,8 @@ def fault_in_table(answer: ArrayLike) -> str | None:
     return None
 
 
-def decide(eta: Floats, price: float) -> Ints:
-    return np.where(np.minimum(eta, 1 - eta) > price, -1, eta > 1 / 2)
+def decide(eta: Floats, cost: float) -> Ints:
+    return np.where(np.minimum(eta, 1 - eta) > cost, -1, eta > 1 / 2)
 
 
 CHECKS = {
@@ -40,7 +40,7 @@ CHECKS = {
     "least_risk": Value(
         0.16,
         mistakes={"The three results are not equally likely.": 0.64 / 3},
-        hint="At each result, the oracle loses the smaller joint probability.",
+        hint="Each result adds the smaller joint probability to the risk.",
     ),
     "patients_needed": Value(
         299,
@@ -70,7 +70,7 @@ CHECKS = {
         cases=[(np.array([0.02, 0.15, 0.4, 0.55, 0.75, 0.97]), p) for p in (0.1, 0.3)]
         + [(np.linspace(0.005, 0.995, 100), p) for p in (0.02, 0.25, 0.49)],
         mistakes={
-            "Compare the price with the chance of an error.": lambda eta, p: decide(
+            "Compare the cost with the chance of an error.": lambda eta, p: decide(
                 eta, 1 / 2 - p
             ),
             "The two errors cost the same, so the labels change at ½.": lambda eta, p: (

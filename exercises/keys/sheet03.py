@@ -56,7 +56,7 @@ CHECKS = {
                 lambda errors, n, N: N * binom.cdf(errors, n, 1 / 2)
             ),
         },
-        hint="Find first the chance that every rule makes more errors than that.",
+        hint="Find first the chance that every gene makes more errors than that.",
     ),
     "least_error": Function(
         lambda x, y: threshold_errors(x, y).min(),
@@ -65,7 +65,7 @@ CHECKS = {
             "The threshold may also lie below every input.": lambda x, y: (
                 threshold_errors(x, y)[1:].min()
             ),
-            "The rules say 1 above the threshold, and never below it.": lambda x, y: (
+            "Predict 1 above the threshold, and never below it.": lambda x, y: (
                 min(threshold_errors(x, y).min(), threshold_errors(x, 1 - y).min())
             ),
             "Divide the number of errors by n.": lambda x, y: (
@@ -78,7 +78,7 @@ CHECKS = {
         vote_excess,
         cases=[(0.3, 5), (0.3, 6), (0.8, 4), (0.8, 7)],
         mistakes={"A tied vote goes to 0.": lambda eta, n: vote_excess(eta, n, True)},
-        hint="Multiply the chance of disagreeing with the oracle by its price.",
+        hint="Multiply the chance of disagreeing with g* by |2η − 1|.",
     ),
     "setback": Property(fault_in_setback, mistakes=[(0.3, 1), (0.5, 2), (0.3, 0), 3]),
 }

@@ -102,7 +102,7 @@ def test_chapter_one_labels_each_rule_with_its_own_k(changes, labelled, tmp_path
         assert len(setting.findall("\n".join(sources))) == 1
         sources = [setting.sub(f"{name} = {value}", source) for source in sources]
     panel_titles = (
-        "for title, rule in [*rules.items(), *pair.items()]:\n"
+        "for title, rule in [*classifiers.items(), *pair.items()]:\n"
         "    assert rule is line or title == f'{rule.n_neighbors}-NN'"
     )
     shown = outputs([*sources, panel_titles], tmp_path)
