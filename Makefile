@@ -10,11 +10,11 @@ export PATH := $(BIN):$(PATH)
 export OMP_NUM_THREADS := 1
 export OPENBLAS_NUM_THREADS := 1
 
-.PHONY: book preview quick git test lint refresh lab pdf bench
+.PHONY: book preview quick git test translations lint refresh lab pdf bench
 
 # --all, because Sphinx does not know that the sample TP depends on the library.
 book: $(READY)
-	$(BIN)/jupyter-book build --all --warningiserror --nitpick --keep-going .
+	$(BIN)/python tools/build_site.py --all --warningiserror --nitpick --keep-going
 
 preview: $(READY)
 	$(BIN)/python tools/preview.py --port $(PORT)
@@ -32,6 +32,9 @@ git: $(READY)
 test: lint book
 	$(BIN)/pytest -n 2 --dist loadfile --nbval tests $(NOTEBOOKS)
 
+translations: $(READY)
+	$(BIN)/python tools/translate.py
+
 lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -46,12 +49,12 @@ refresh: $(READY)
 
 # tools/jupyter turns off nbgrader, whose Validate button passes a blank TP.
 lab: $(READY)
-	$(BIN)/jupyter-book build --quiet .
+	$(BIN)/python tools/build_site.py --quiet
 	$(BIN)/python tools/lab.py _build/html/notebooks notebooks
 	JUPYTER_CONFIG_PATH="$(CURDIR)/tools/jupyter" $(BIN)/jupyter lab notebooks
 
 pdf: $(READY)
-	$(BIN)/jupyter-book build --all --warningiserror --builder pdflatex .
+	$(BIN)/python tools/build_site.py --all --warningiserror --builder pdflatex
 
 bench: $(READY)
 	$(BIN)/python -m benchmarks

@@ -2,7 +2,7 @@
 author: The authors of classif
 copyright: "2026"
 only_build_toc_files: true
-exclude_patterns: [_build, .venv, ".*_cache", "**.ipynb_checkpoints", scratch, build, notebooks, README.md, exercises/exams/sources]
+exclude_patterns: [_build, .venv, ".*_cache", "**.ipynb_checkpoints", scratch, build, notebooks, README.md, translations, exercises/exams/sources]
 
 execute:
   # Pages show their stored outputs, which nbval checks.

@@ -43,8 +43,11 @@ def main() -> None:
     paths = parser.parse_args()
     if not any(paths.source.glob("*.ipynb")):
         parser.error(f"{paths.source} holds no notebook: build the site first.")
-    for name in deliver(paths.source, paths.folder):
-        print(f"Kept your {name}. To get the book's newer one, rename yours first.")
+    # Another language's notebooks are in a folder inside.
+    for inside in "", *(path.name for path in paths.source.iterdir() if path.is_dir()):
+        for name in deliver(paths.source / inside, paths.folder / inside):
+            own = Path(inside, name)
+            print(f"Kept your {own}. To get the book's newer one, rename yours first.")
 
 
 if __name__ == "__main__":

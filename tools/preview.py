@@ -14,33 +14,30 @@ from contextlib import suppress
 from pathlib import Path
 
 import nbformat
+from sphinx.errors import ConfigError
 
+import french_sources
 import notebooks
-from book import quotes
-from book.previewing import PUT_OFF
+from book import quotes, settings
+from book.language import NAMES
+from build_site import sources
+from preview_edition import Edition
 from preview_server import OPENED, serve
 
 ROOT = Path(__file__).resolve().parents[1]
 SITE = ROOT / "_build/preview/html"
-SOURCES = ("chapters", "exercises", "scratch/chapters", "scratch/exercises")
+FRENCH = ROOT / "translations"
+SOURCES = (
+    "chapters",
+    "exercises",
+    "translations",
+    "scratch/chapters",
+    "scratch/exercises",
+)
 PAGES = (".md", ".ipynb")
 SETTINGS = ("course.toml", "_toc.yml", "_config.yml")
 # The scripts that write pages from the notebooks of a folder.
 GENERATORS = {"exercises/solutions": "sheets.py", "exercises/exams/sources": "exams.py"}
-BUILD = """
-import sys
-from jupyter_book.sphinx import build_sphinx
-settings = {"nb_execution_mode": "off", "nitpicky": True}
-settings["latex_individualpages"] = False
-settings["preview_waits"] = sys.argv[2] == "True"
-sys.exit(bool(build_sphinx(".", sys.argv[1], noconfig=True, path_config="_config.yml",
-                           confoverrides=settings, quiet=True)))
-"""
-
-
-def start_build(waits: bool) -> subprocess.Popen[str]:
-    command = [sys.executable, "-c", BUILD, str(SITE), str(waits)]
-    return subprocess.Popen(command, cwd=ROOT, stdin=subprocess.PIPE, text=True)
 
 
 def stamps() -> dict[Path, int]:
@@ -49,7 +46,7 @@ def stamps() -> dict[Path, int]:
         path
         for folder in SOURCES
         for path in (ROOT / folder).rglob("*")
-        if path.suffix in (*PAGES, ".bib")
+        if path.suffix in (*PAGES, ".bib", ".po")
         and "/." not in path.relative_to(ROOT).as_posix()
     ]
     found = {}
@@ -89,35 +86,57 @@ def try_each(action: Callable[[Path], object], paths: Iterable[Path]) -> None:
             print(f"{path.relative_to(ROOT)}: {error}", flush=True)
 
 
-def page_of(path: Path, root: Path) -> str:
-    return path.relative_to(root).with_suffix("").as_posix()
+def page_of(path: Path) -> str:
+    return path.with_suffix("").as_posix()
 
 
 class Preview:
-    """Between edits a build waits, with Sphinx loaded, for the pages to read."""
-
     def __init__(self) -> None:
         try_each(notebooks.write_copy, notebooks.stored_notebooks())
         self.seen = stamps()
+        self.editions: dict[str, Edition] = {}
         self.build_all()
 
     def build_all(self) -> None:
         print("Building the site…", flush=True)
-        SITE.with_name(PUT_OFF).unlink(missing_ok=True)
-        self.finish(start_build(waits=False), [])
+        for edition in self.editions.values():
+            edition.stop()
+        self.editions = {}
+        first, *others = languages = settings.read(ROOT).languages
+        if "fr" in languages:
+            french_sources.update(ROOT)
+        sites = {first: SITE} | {code: SITE.parent / code / "html" for code in others}
+        self.editions = {code: Edition(sources(code), sites[code]) for code in sites}
+        for edition in self.editions.values():
+            edition.finish([])
+        for code in NAMES:
+            (SITE / code).unlink(missing_ok=True)
+        for code in others:
+            (SITE / code).symlink_to(sites[code])
+        self.report()
 
-    def finish(self, build: subprocess.Popen[str], pages: Iterable[str]) -> None:
-        build.communicate("\n".join(pages))
-        self.failed = bool(build.returncode)
-        if self.failed:
-            print("The build failed. Mend the cause above, and save.", flush=True)
-        else:
-            print("Up to date.", flush=True)
-            self.waiting = start_build(waits=True)
+    @property
+    def failed(self) -> bool:
+        return not self.editions or any(e.failed for e in self.editions.values())
 
-    def put_off(self) -> set[str]:
-        listing = SITE.with_name(PUT_OFF)
-        return set(listing.read_text().splitlines()) if listing.exists() else set()
+    def report(self) -> None:
+        failure = "The build failed. Mend the cause above, and save."
+        print(failure if self.failed else "Up to date.", flush=True)
+
+    def show(self, edited: set[Path]) -> None:
+        """Rebuild the pages that were edited or, if none was, those just opened."""
+        opened = {OPENED.pop().resolve() for _ in range(len(OPENED))}
+        english = {p.relative_to(ROOT) for p in edited if not p.is_relative_to(FRENCH)}
+        shown = False
+        for code, edition in self.editions.items():
+            pages = english
+            if code == "fr" and edited:
+                pages = french_sources.update(ROOT, edited)
+            if wanted := set(map(page_of, pages)) or edition.put_off(opened):
+                edition.finish(wanted)
+                shown = True
+        if shown:
+            self.report()
 
     def step(self) -> None:
         before, saved = self.seen, stamps()
@@ -128,18 +147,13 @@ class Preview:
         self.seen |= {path: built[path] for path in built if not is_copy(path)}
         changed = {p for p, _ in before.items() ^ self.seen.items() if not is_copy(p)}
         prose = {p for p in changed if p in before and p in built and p.suffix in PAGES}
-        opened = {page_of(OPENED.pop(), SITE) for _ in range(len(OPENED))}
-        pages = {page_of(path, ROOT) for path in prose} or opened & self.put_off()
-        if changed and (self.failed or changed != prose):
-            self.stop()
-            self.build_all()
-        elif pages and not self.failed:
-            self.finish(self.waiting, pages)
-
-    def stop(self) -> None:
-        if not self.failed:
-            self.waiting.kill()
-            self.waiting.wait()
+        try:
+            if changed and (self.failed or changed != prose):
+                self.build_all()
+            elif not self.failed:
+                self.show(prose)
+        except (ConfigError, ValueError) as error:
+            print(f"{error}\nMend it, and save.", flush=True)
 
 
 def main() -> None:
@@ -152,7 +166,10 @@ def main() -> None:
             f"{error.strerror}. Is a preview running? Else: make preview PORT=8001"
         )
     with suppress(KeyboardInterrupt):
-        preview = Preview()
+        try:
+            preview = Preview()
+        except (ConfigError, ValueError) as error:
+            raise SystemExit(str(error)) from None
         print(f"Open {address} and edit. Ctrl+C ends the preview.", flush=True)
         while True:
             time.sleep(0.25)

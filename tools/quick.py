@@ -19,6 +19,7 @@ RULES = [
     "tests/book/test_notebooks.py",
     "tests/book/test_guide.py",
     "tests/book/test_exams.py",
+    "tests/book/test_translation.py",
     "tests/editions/test_settings.py",
     "tests/practice/test_sheets.py::test_sheet_is_not_stale",
 ]

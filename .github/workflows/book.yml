@@ -48,11 +48,23 @@ jobs:
       - name: Let bubblewrap make its namespaces
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - name: Build the site and run every test
-        run: .ci/run
+        run: .ci/run test
       - if: matrix.python == '3.11'
         uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html
+
+  # It fails on stale French, and does not hold the site back.
+  translations:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+          cache: pip
+          cache-dependency-path: constraints.txt
+      - run: make translations
 
   publish:
     if: github.ref == 'refs/heads/main' && github.event_name != 'schedule'

@@ -1,12 +1,14 @@
 """French passages: tied to their English, held to it, and set in French."""
 
+import re
 from pathlib import Path
 
 import nbformat
 import pytest
+from babel.messages.extract import extract_from_dir
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
-from book import french, parity, passages, quotes
+from book import french, language, parity, passages, quotes
 from book.translation import Pair, pairs
 
 ROOT = Path(__file__).parents[2]
@@ -115,3 +117,13 @@ def test_french_typography(typed, shown):
 @pytest.mark.parametrize("pair", pairs(ROOT), ids=lambda pair: str(pair.page))
 def test_the_books_french_has_the_formulas_references_and_values_of_its_english(pair):
     assert [fault for fault in pair.faults() if "translates nothing" not in fault] == []
+
+
+def test_every_word_of_the_build_has_its_french_with_the_same_blanks():
+    sources = [("**.py", "python"), ("**.html", "jinja2")]
+    words = {found[2] for found in extract_from_dir(ROOT / "tools", sources)}
+    catalogue = language.catalogue(ROOT, "fr")._catalog
+    assert words <= catalogue.keys()
+    for english in words:
+        blanks = (re.findall(r"\{\w*\}|%s", w) for w in (english, catalogue[english]))
+        assert sorted(next(blanks)) == sorted(next(blanks))

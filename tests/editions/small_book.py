@@ -15,7 +15,6 @@ from book import quotes
 ROOT = Path(__file__).parents[2]
 COPIED = [
     "_config.yml",
-    "course.toml",
     "pyproject.toml",
     "README.md",
     "constraints.txt",
@@ -26,6 +25,7 @@ COPIED = [
     "exercises/keys",
     "lib",
     "tools",
+    "translations/fr/book.po",
 ]
 PIXEL = (
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9aw"
@@ -189,6 +189,7 @@ def write(folder):
         if (ROOT / name).is_dir():
             shutil.copytree(ROOT / name, folder / name, ignore=leftovers)
         else:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(ROOT / name, folder / name)
     (folder / "course.toml").write_text("")
     return folder

@@ -104,7 +104,7 @@ def test_every_term_points_at_a_passage_and_is_in_the_index(site):
         for item in article(SITE / "genindex.html").select("td > ul > li:has(> a)")
     }
     for term in TERMS:
-        assert term.label in listed[glossary.fold(term.english[0])], term.heading
+        assert term.label in listed[glossary.fold(term.own[0])], term.heading
 
 
 def test_every_term_is_found_in_each_language_with_or_without_accents(visit):
@@ -113,7 +113,7 @@ def test_every_term_is_found_in_each_language_with_or_without_accents(visit):
         .slice(0, 2).map(async hit => (await hit.data()).meta.url))"""
     lost = []
     for term in TERMS:
-        names = [*term.english, *term.translations]
+        names = [*term.own, *term.translations]
         for words in {*names, *map(glossary.fold, names)}:
             hits = [lands_on(address) for address in page.evaluate(first_two, words)]
             if not any({term.label, term.anchor} & labels for labels in hits):

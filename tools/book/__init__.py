@@ -3,6 +3,7 @@
 from typing import Any
 
 MODULES = (
+    "language",
     "settings",
     "holding_back",
     "numbering",

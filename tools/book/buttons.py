@@ -81,6 +81,7 @@ def add_buttons(app: Sphinx, page: str, template: str, context: Any, tree: Any) 
             "Binder stops after ten idle minutes and keeps nothing: never for a TP"
         )
         tips, usual = {"Binder": binder}, _("Run on {service}")
+        path = app.config.course.folder(app.config.language) + name
         if launches := [
             link(
                 service,
@@ -88,7 +89,7 @@ def add_buttons(app: Sphinx, page: str, template: str, context: Any, tree: Any) 
                 "play",
                 tooltip=tips.get(service, usual.format(service=service)),
             )
-            for service, url in launch_addresses(app.config.course, name).items()
+            for service, url in launch_addresses(app.config.course, path).items()
         ]:
             menus.insert(0, menu("launch-buttons", _("Run"), "fas fa-rocket", launches))
     context["header_buttons"][:0] = menus

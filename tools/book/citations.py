@@ -10,7 +10,7 @@ from sphinx.locale import get_translation
 from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util.nodes import make_refnode
 from sphinxcontrib.bibtex.plugin import register_plugin
-from sphinxcontrib.bibtex.style.referencing import BracketStyle
+from sphinxcontrib.bibtex.style.referencing import BracketStyle, PersonStyle
 from sphinxcontrib.bibtex.style.referencing.author_year import AuthorYearReferenceStyle
 
 _ = get_translation("book")
@@ -20,9 +20,14 @@ def parentheses() -> BracketStyle:
     return BracketStyle(left="(", right=")")
 
 
+def authors() -> PersonStyle:
+    return PersonStyle(sep2=str(_(" and ")), last_sep=str(_(", and ")))
+
+
 @dataclass
 class InParentheses(AuthorYearReferenceStyle):
     bracket_parenthetical: BracketStyle = field(default_factory=parentheses)
+    person: PersonStyle = field(default_factory=authors)
     bracket_textual: BracketStyle = field(default_factory=parentheses)
 
 

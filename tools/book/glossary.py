@@ -24,17 +24,17 @@ class Term:
     """An entry of the glossary, and the label of the passage that defines it."""
 
     heading: str
-    english: list[str]
+    own: list[str]  # Its names in the edition's language.
     translations: list[str]
     label: str
 
     @property
     def names(self) -> list[str]:
-        return [self.heading, *self.english, *self.translations]
+        return [self.heading, *self.own, *self.translations]
 
     @cached_property
     def anchor(self) -> str:
-        return "term-" + fold(self.english[0]).replace(" ", "-")
+        return "term-" + fold(self.own[0]).replace(" ", "-")
 
 
 def fold(words: str) -> str:
@@ -45,15 +45,15 @@ def fold(words: str) -> str:
 
 def names(words: str) -> list[str]:
     """ "A, or b (AB)" has the names "A", "b" and "AB"."""
-    parts = re.split(r", or |, | \(|\)$", re.sub(r"[*$]", "", words))
+    parts = re.split(r", o[ru] |, | \(|\)$", re.sub(r"[*$]", "", words))
     return [part.strip() for part in parts if part]
 
 
 def read_terms(root: Path) -> list[Term]:
     text = (root / f"{PAGE}.md").read_text(encoding="utf-8")
     return [
-        Term(heading, names(heading), names(french) + names(korean), labels[-1])
-        for heading, french, korean, meaning in ENTRY.findall(text)
+        Term(heading, names(heading), names(other) + names(korean), labels[-1])
+        for heading, other, korean, meaning in ENTRY.findall(text)
         if (labels := LABEL.findall(meaning))
     ]
 
@@ -83,7 +83,7 @@ class Index(SphinxTransform):
                 node["ids"] = anchors.get(fold(node.astext()), [])
         for node in list(self.document.findall(nodes.Element)):
             for anchor in node["ids"]:
-                found = [n for t in terms if t.label == anchor for n in t.english]
+                found = [n for t in terms if t.label == anchor for n in t.own]
                 found += [] if found else self.titles(node, anchor)
                 if found:
                     index_at(node, anchor, [capitalised(name) for name in found])
@@ -91,7 +91,9 @@ class Index(SphinxTransform):
     def titles(self, node: nodes.Element, anchor: str) -> list[str]:
         """A statement is found under its title, and an example under "Examples"."""
         kind, title = node.get("realtype"), node.get("title", "").strip()[1:-1]
-        title = re.sub(r"^(The|An?) | \(\d{4}\)|, \d{4}", "", title).replace(";", ",")
+        title = re.sub(
+            r"^(The|An?|Les?|La|Une?) |^L['’]| \(\d{4}\)|, \d{4}", "", title
+        ).replace(";", ",")
         if kind not in INDEXED or anchor != node["label"] or not title or "$" in title:
             return []
         examples = _("Examples by hand")

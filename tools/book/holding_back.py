@@ -10,12 +10,14 @@ from pathlib import Path
 
 import nbformat
 from sphinx.application import Sphinx
+from sphinx.locale import get_translation
 
 from book.settings import Course
 
 SHEET = re.compile(r"exercises/solutions/(\d+)-.*")
 ASSESSED = re.compile(r"exercises/tp/solution.*|exercises/exams/.*-solutions.*")
-NOTICE = "These solutions are not published yet."
+_ = get_translation("book")
+NOTICE = _("These solutions are not published yet.")
 
 
 def is_held_back(page: str, course: Course) -> bool:
@@ -40,7 +42,8 @@ def forget_earlier_site(app: Sphinx) -> None:
     """Sphinx deletes nothing, so a site that published other solutions must go."""
     if app.builder.name != "html":
         return
-    stamp, setting = Path(app.doctreedir, "solutions"), str(app.config.course.solutions)
+    stamp = Path(app.doctreedir, "solutions")
+    setting = f"{app.config.course.solutions} {app.config.language}"
     if not stamp.exists() or stamp.read_text() != setting:
         shutil.rmtree(app.outdir)
         Path(app.outdir).mkdir()

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 
 from docutils import nodes
 from sphinx.environment import BuildEnvironment
-from sphinx.locale import admonitionlabels
+from sphinx.locale import admonitionlabels, get_translation
 
 SPECIAL = re.compile(r"[\\`*\[\]<$|]|(?<![^\W_])_|_(?![^\W_])")
 # What would begin a heading, a quotation or a list, at the start of a paragraph.
@@ -137,7 +137,8 @@ class Markdown:
             title = self.inline(body.pop(0)).strip()
         if "realtype" in node:
             number = self.number(node, node["countertype"])
-            title = " ".join(filter(None, [node["realtype"].title(), number, title]))
+            kind = get_translation("proof")(node["realtype"].title())
+            title = " ".join(filter(None, [str(kind), number, title]))
         elif node.tagname == "proof_node":  # It only wraps its box.
             return self.blocks(node)
         elif node.tagname != "admonition":
@@ -149,7 +150,7 @@ class Markdown:
             fold = f'<details data-labels="{labels}">'
             return f"{fold}{summary}\n\n{self.blocks(body)}\n\n</details>"
         if not title:
-            return re.sub(r"\AProof\.", "*Proof.*", self.blocks(body))
+            return re.sub(r"\A\w+\.", r"*\g<0>*", self.blocks(body))
         return quotation(f"**{title}**\n\n{self.blocks(body)}")
 
     def bullet_list(self, node: nodes.Element) -> str:

@@ -19,6 +19,8 @@ from book.line_breaks import wider
 from book.typesetter import FONTS, Typesetter
 
 LOGGER = logging.getLogger(__name__)
+# One for all editions, which have the same formulas.
+STORE = Path(__file__).resolve().parents[2] / "_build/formulas"
 OPENING = r'\b[^>]*\bclass="math[ "][^>]*>'
 INLINE = re.compile(rf"(?P<open><span{OPENING})\\\((?P<tex>.*?)\\\)</span>", re.S)
 DISPLAYED = re.compile(
@@ -38,7 +40,7 @@ ROOMS, SCALE, NUMBER = range(24, 49, 4), 1.13, 4
 
 @cache
 def typesetter(app: Sphinx) -> Typesetter:
-    return Typesetter(Path(app.config.formula_cache or app.doctreedir / "formulas"))
+    return Typesetter(STORE)
 
 
 def tex_of(found: re.Match[str]) -> str:
@@ -93,8 +95,6 @@ def close(app: Sphinx, _: Exception | None) -> None:
 
 
 def setup(app: Sphinx) -> None:
-    # A folder, for editions that would share their formulas.
-    app.add_config_value("formula_cache", "", "")
     app.connect("builder-inited", write_styles)
     app.connect("html-page-context", offer_to_template)
     app.connect("build-finished", close, priority=900)

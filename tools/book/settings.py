@@ -4,7 +4,7 @@ import html
 import os
 import re
 import tomllib
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -13,8 +13,10 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.errors import ConfigError
+from sphinx.locale import get_translation
 from sphinx.util.texescape import escape
 
+from book.language import NAMES
 from book.term import Day, read_calendar, read_chapters
 
 FILE = "course.toml"
@@ -37,6 +39,11 @@ class Course:
     # The chapters that are taught, or None for the book as it stands.
     chapters: tuple[int, ...] | None = None
     calendar: tuple[Day, ...] = ()
+    languages: tuple[str, ...] = ("en",)
+
+    def folder(self, language: str) -> str:
+        """The first language is at the site's root, and another under its code."""
+        return f"{language}/" if language in self.languages[1:] else ""
 
     @property
     def signature(self) -> str:
@@ -83,6 +90,15 @@ def read_solutions(text: str) -> int | None:
     return int(text) if text.isdecimal() else None
 
 
+def read_languages(text: str) -> tuple[str, ...]:
+    codes = tuple(re.findall(r"[\w-]+", text.lower()))
+    if not codes or len({*codes} & {*NAMES}) < len(codes):
+        raise ConfigError(
+            f'languages must be ["en"], ["fr"], or both in either order, not {text}.'
+        )
+    return codes
+
+
 def read_setting(name: str, typed: Any) -> Any:
     text = str(typed).strip()
     if name in ADDRESSES:
@@ -91,6 +107,8 @@ def read_setting(name: str, typed: Any) -> Any:
         return read_solutions(text)
     if name == "chapters":
         return read_chapters(typed)
+    if name == "languages":
+        return read_languages(text)
     if name == "calendar":
         return read_calendar(typed)
     return text or getattr(Course, name)
@@ -127,7 +145,10 @@ def read(folder: Path) -> Course:
 
 
 def apply(app: Sphinx, config: Config) -> None:
-    course = config.course = read(Path(app.srcdir))
+    course = read(Path(app.srcdir))
+    site = course.site and f"{course.site}/{course.folder(config.language)}".rstrip("/")
+    title = str(get_translation("book")(course.title))
+    course = config.course = replace(course, site=site, title=title)
     config.project = config.html_title = course.title
     config.author = course.signature or config.author
     config.html_theme_options.update(

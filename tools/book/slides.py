@@ -18,6 +18,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from sphinx.application import Sphinx
 from sphinx.locale import get_translation
 
+from book.language import counterparts
 from book.settings import chapter_of
 from book.slide_plan import plan
 
@@ -87,7 +88,13 @@ def write_deck(app: Sphinx, page: str, _template: str, context: Any, tree: Any) 
     days = app.config.course.dates(chapter_of(page))
     dates = [format_date(day, "long", app.config.language) for day in days]
     deck = template.render(
-        title=title, slides=slides, dates=dates, asset=asset, config=app.config, _=_
+        title=title,
+        slides=slides,
+        counterparts=counterparts(app.config, address),
+        dates=dates,
+        asset=asset,
+        config=app.config,
+        _=_,
     )
     target = Path(app.outdir) / address
     target.parent.mkdir(exist_ok=True)

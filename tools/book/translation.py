@@ -1,5 +1,6 @@
 """A page and its French: what is wrong with the pair, and the French page."""
 
+import re
 from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import dataclass, replace
@@ -10,7 +11,7 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from book import french, parity, passages, quotes
+from book import french, glossary, parity, passages, quotes
 from book.passages import Passage
 
 FOLDER = Path("translations/fr")
@@ -19,11 +20,17 @@ PAGES = (
     "chapters/*.md",
     "chapters/*.ipynb",
     "exercises/*.md",
-    "exercises/*/index.md",
+    "exercises/*/*.md",
     "exercises/solutions/*.ipynb",
     "genindex.md",
 )
 IN_ENGLISH = ("chapters/library.md",)
+
+
+def alphabetical(passage: str) -> str:
+    """An entry of the glossary sorts by its term, and "## De D à K" by its D."""
+    letter = re.match(r"#.*?\b([A-Z])\b", passage)
+    return glossary.fold(letter[1] if letter else passage)
 
 
 @dataclass
@@ -104,7 +111,10 @@ class Pair:
         return quotes.filled(french.typeset(text, model), in_french, form)
 
     def french_text(self) -> str:
-        return "\n\n".join(self.text(part, {}, True) for part in self.english) + "\n"
+        top, *rest = (self.text(part, {}, plain=True) for part in self.english)
+        if self.page == Path(f"{glossary.PAGE}.md"):
+            rest.sort(key=alphabetical)
+        return "\n\n".join([top, *rest]) + "\n"
 
     def french_notebook(self) -> NotebookNode:
         notebook = deepcopy(self.notebook)
