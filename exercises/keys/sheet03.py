@@ -65,8 +65,8 @@ CHECKS = {
             "The threshold may also lie below every input.": lambda x, y: (
                 threshold_errors(x, y)[1:].min()
             ),
-            "Predict 1 above the threshold, and never below it.": lambda x, y: (
-                min(threshold_errors(x, y).min(), threshold_errors(x, 1 - y).min())
+            "Predict 1 above the threshold, and never below it.": lambda x, y: min(
+                threshold_errors(x, y).min(), threshold_errors(x, 1 - y).min()
             ),
             "Divide the number of errors by n.": lambda x, y: (
                 len(y) * threshold_errors(x, y).min()
