@@ -37,9 +37,9 @@ CHECKS = {
         [1 / 4, 2 / 5, 2 / 5, 2 / 5, 1],
         mistakes={
             "After a merger, look back again.": [1 / 4, 1 / 2, 3 / 8, 3 / 8, 1],
-            "Weight each score by its rows.": [1 / 4, 1 / 2, 7 / 12, 7 / 12, 1],
+            "Weight each score by its count.": [1 / 4, 1 / 2, 7 / 12, 7 / 12, 1],
         },
-        hint="Give five numbers. A block's value is its positives over its rows.",
+        hint="Give five numbers. A block's value is its proportion of positives.",
         atol=1e-3,
     ),
     "tempered": Function(
@@ -67,12 +67,12 @@ CHECKS = {
         cases=[(PROBA, LABELS, coverage) for coverage in (0.6, 0.8, 0.9)]
         + [(np.c_[PROBA[:, 0], 1 - PROBA[:, 0]], LABELS % 2, 0.7)],
         mistakes={
-            "Count the new row too: the rank is ⌈coverage·(m + 1)⌉, from the top.": (
+            "Count the new pair too: the rank is ⌈coverage·(m + 1)⌉, from the top.": (
                 lambda proba, y, coverage: [
                     np.quantile(proba[y == c, c], 1 - coverage) for c in np.unique(y)
                 ]
             ),
-            "Use only the rows whose label is c.": lambda proba, y, coverage: [
+            "Use only the observations of class c.": lambda proba, y, coverage: [
                 conformal_threshold(column, coverage) for column in proba.T
             ],
         },

@@ -1,4 +1,4 @@
-"""Sheet 15: why a fitted rule generalises."""
+"""Sheet 15: why a fitted classifier generalises."""
 
 import itertools
 from collections.abc import Callable

@@ -25,21 +25,21 @@ def fault_in_share(answer: float) -> str | None:
     if lead * binom.cdf(n // 2, n, (1 + lead) / 2) > 10 * (1 + np.log(2)) / (3 * n):
         return None
     if lead < 1 / np.sqrt(n):
-        return "His claim holds there: the two rules are so close that a slip is cheap."
-    return "His claim holds there: so many rows almost always find the better rule."
+        return "His claim holds there: the two risks are so close that a slip is cheap."
+    return "His claim holds there: he almost always picks the better classifier."
 
 
 CHECKS = {
     "failures": Value(
         ("small", "local", "none", "small"),
         mistakes={
-            "In rule 1, what weight does the nearest neighbour keep as n grows?": (
+            "In method 1, what weight does the nearest neighbour keep as n grows?": (
                 ("none", "local", "none", "small")
             ),
-            "In rule 3, k grows slowly, but it does tend to infinity.": (
+            "In method 3, k grows slowly, but it does tend to infinity.": (
                 ("small", "local", "small", "small")
             ),
-            "In rule 4, look at the largest weight, not at the number of voters.": (
+            "In method 4, look at the largest weight, not at how many are positive.": (
                 ("small", "local", "none", "none")
             ),
         },
