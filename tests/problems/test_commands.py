@@ -12,6 +12,7 @@ import pytest
 from tp.making import tp
 
 from classif_tp.problems import exam_draw, figures, pencil, problem, quiz
+from classif_tp.problems.exam_draw import share_points
 
 ROOT = Path(__file__).parents[2]
 MANUAL = re.findall(r"(?s)```toml\n(.*?)```", (ROOT / "docs/problems.md").read_text())
@@ -172,3 +173,9 @@ def test_numbers_and_french_typography():
     text = f"« 0.5 » : ${pencil.tex((0.5, -1))}$, `x = 0.5 ;` ?"
     expected = "«~0,5~»~: $(0{,}5\\,;\\, -1)$, `x = 0.5 ;`~?"
     assert problem.typeset(text, "fr") == expected.replace("~", "\xa0")
+
+
+def test_an_exercises_points_follow_its_minutes_however_it_is_cut():
+    points = share_points([6, 8, 8, 58], [[1, 1, 1, 1], [1], [1, 1, 1], [3, 1]])
+    exercises = [points[:4], points[4:5], points[5:8], points[8:]]
+    assert [sum(parts) for parts in exercises] == [1.5, 2, 2, 14.5]

@@ -68,15 +68,12 @@ def choose(
     return sorted(chosen, key=_place)
 
 
-def files(head: Table, draws: list[Draw]) -> dict[str, bytes]:
+def files(head: Table, draws: list[Draw], resit: bool = False) -> dict[str, bytes]:
     """The source and its figures, by name."""
     texts = [draw.text(head["language"]) for draw in draws]
-    weights = [
-        draw.problem.minutes * part.points / sum(p.points for p in text.parts)
-        for draw, text in zip(draws, texts, strict=True)
-        for part in text.parts
-    ]
-    points, made = iter(_apportion(weights)), {}
+    weights = [[part.points for part in text.parts] for text in texts]
+    points = iter(share_points([draw.problem.minutes for draw in draws], weights))
+    made = {}
     with speaking(head["language"]):
         rules = _(
             "A calculator is allowed, and no document. The exercises are independent. "
@@ -93,7 +90,8 @@ def files(head: Table, draws: list[Draw]) -> dict[str, bytes]:
             "in the arithmetic earns half of them, and a wrong value carried forward "
             "is not penalised again."
         )
-        top = {"title": _("Examination"), "date": ""} | head
+        title = _("Resit examination") if resit else _("Examination")
+        top = {"title": title, "date": ""} | head
         if top["course"] == "Supervised Classification":
             top["course"] = _("Supervised Classification")
         tables = [_keys(top | {"rules": f"{rules} {notation}", "marking": marking})]
@@ -130,15 +128,24 @@ def _minutes(problems: Iterable[Problem]) -> float:
     return sum(problem.minutes for problem in problems)
 
 
-def _apportion(weights: list[float]) -> list[float]:
-    """Quarter points in proportion to the weights, with at least one each."""
-    if (steps := round(TOTAL / STEP)) < len(weights):
-        raise Refusal(f"{len(weights)} questions are too many for {TOTAL} points.")
-    given = [1] * len(weights)
-    for _step in range(steps - len(weights)):
+def share_points(minutes: list[float], weights: list[list[float]]) -> list[float]:
+    """Quarter points: to each exercise by its minutes, then to its parts by weight."""
+    counts = [len(parts) for parts in weights]
+    if (steps := round(TOTAL / STEP)) < sum(counts):
+        raise Refusal(f"{sum(counts)} questions are too many for {TOTAL} points.")
+    return [
+        STEP * share
+        for own, parts in zip(_apportion(steps, minutes, counts), weights, strict=True)
+        for share in _apportion(own, parts, [1] * len(parts))
+    ]
+
+
+def _apportion(steps: int, weights: list[float], least: list[int]) -> list[int]:
+    given = list(least)
+    for _step in range(steps - sum(least)):
         # Sainte-Laguë's rule, which favours neither large nor small weights.
         given[max(range(len(given)), key=lambda i: weights[i] / (given[i] + 0.5))] += 1
-    return [STEP * count for count in given]
+    return given
 
 
 def _keys(table: Table) -> str:

@@ -59,7 +59,7 @@ def exam(
     chosen = exam_draw.choose(problems, head["minutes"], used, rng)
     numbers = {exercise["numbers"] for exercise in sat}
     draws = [one.draws("exam", 1, rng, numbers)[0] for one in chosen]
-    exams.create(folder, exam_draw.files(head, draws))
+    exams.create(folder, exam_draw.files(head, draws, resit=bool(avoid)))
     lines = [
         f"{p.kind:8}{p.minutes:3g} min  {p.name}{' (private)' * p.private}"
         + " (set before, with other numbers)" * (p.name in used)
