@@ -8,6 +8,8 @@ SPACE = "\xa0"
 UNBREAKABLE = re.compile(
     r"(?<=[^\s|:]) (?=[:;?!%»](?!-))|(?<=«) |(?<=\d) (?=\d{3}(?!\d))|\A (?=[:;?!%»])"
 )
+# Before a formula, a link or an emphasis, Sphinx would set it as a closing quote.
+ELISION = re.compile(r"(?i)(\b[cdjlmnst]|qu)'(?![^\W_])")
 DECIMAL = re.compile(r"(?<=\d)\.(?=\d)")
 THOUSANDS = re.compile(r"\d+(?:\{,\}\d{3})+")
 COMMA = r"(?<![\\{]),"
@@ -43,11 +45,15 @@ def formula(tex: str, english: str) -> str:
     return "".join(parts)
 
 
+def prose(text: str) -> str:
+    return UNBREAKABLE.sub(SPACE, ELISION.sub(r"\1’", text))
+
+
 def typeset(text: str, english: str) -> str:
     """The passage with no-break spaces and French formulas. Code stays as it is."""
     parts, end = [], 0
     for span in QUOTE_CODE_OR_FORMULA.finditer(text):
-        parts.append(UNBREAKABLE.sub(SPACE, text[end : span.start()]))
+        parts.append(prose(text[end : span.start()]))
         parts.append(formula(span[0], english) if span[3] else span[0])
         end = span.end()
-    return "".join([*parts, UNBREAKABLE.sub(SPACE, text[end:])])
+    return "".join([*parts, prose(text[end:])])
