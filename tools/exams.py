@@ -3,7 +3,6 @@
 python tools/exams.py
 """
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -14,11 +13,10 @@ from nbformat.v4 import new_markdown_cell, new_notebook
 
 from book import quotes
 from book.sheet_marks import check_shown, tags, without_solutions
+from classif_tp.language.typography import typeset
 
 EXAMS = Path(__file__).resolve().parents[1] / "exercises" / "exams"
 SOURCES = sorted(EXAMS.glob("sources/*.ipynb"))
-CODE_OR_FORMULA = re.compile(r"(`+[^`]+`+|\$+[^$]+\$+)")
-DECIMAL_POINT = re.compile(r"(?<=\d)\.(?=\d)")
 
 
 class Openings(NamedTuple):
@@ -29,7 +27,9 @@ class Openings(NamedTuple):
 OPENINGS = {
     "en": Openings(
         "# Mock exam {0}\n\n"
-        "Two hours, marked out of 20. A calculator is allowed, and no document. The "
+        "Two and a half hours, marked out of 20. The exercises take about two hours, "
+        "which leaves time to reread. A calculator is allowed, and no document. "
+        "The "
         "exercises are independent. Justify each answer, unless you are only asked to "
         "state, describe or define. You may use a question's result in the later ones. "
         r"Logarithms are natural, and $\eta(x) = \mathbb{{P}}(Y = 1 \mid X = x)$.",
@@ -42,7 +42,9 @@ OPENINGS = {
     ),
     "fr": Openings(
         "# Examen blanc {0}\n\n"
-        "Deux heures, noté sur 20. Calculatrice autorisée, documents interdits. Les "
+        "Durée : 2 h 30. Le sujet est noté sur 20. Les exercices demandent environ "
+        "deux heures, ce qui laisse le temps de se relire. "
+        "Calculatrice autorisée, documents interdits. Les "
         "exercices sont indépendants. Justifiez chaque réponse, sauf s'il est "
         "seulement demandé d'énoncer, de décrire ou de définir. "
         "Vous pouvez admettre le résultat "
@@ -57,19 +59,6 @@ OPENINGS = {
         "est seulement demandé d'énoncer, de décrire ou de définir.",
     ),
 }
-
-
-def french_typography(text: str) -> str:
-    """Decimal commas, and no line break before a double punctuation mark."""
-
-    def convert(part: str) -> str:
-        if part.startswith("`"):
-            return part
-        if part.startswith("$"):
-            return DECIMAL_POINT.sub("{,}", part)
-        return re.sub(r" (?=[:;?!%])", "\u00a0", DECIMAL_POINT.sub(",", part))
-
-    return "".join(map(convert, CODE_OR_FORMULA.split(text)))
 
 
 def texts(cell: NotebookNode) -> Iterator[str]:
@@ -110,14 +99,13 @@ def make_pages(path: Path) -> dict[str, NotebookNode]:
         asked = without_solutions(solved)
         for cell in asked:
             check_shown(cell)
-        typeset = french_typography if language == "fr" else str
         for name, opening, body in (
             (path.stem, openings.paper, asked),
             (f"{path.stem}-solutions", openings.solutions, solved),
         ):
             title = new_markdown_cell(opening.format(path.stem), id="opening")
             cells = [
-                new_markdown_cell(typeset(cell.source), id=cell.id)
+                new_markdown_cell(typeset(cell.source, language), id=cell.id)
                 for cell in (title, *body)
                 if cell.source
             ]

@@ -56,6 +56,23 @@ def new(
             exists=True, file_okay=False, metavar="DIR", help="Add your own questions."
         ),
     ] = None,
+    minutes: Annotated[
+        int | None,
+        Option(min=30, max=360, metavar="N", help="The time allowed; 180 by default."),
+    ] = None,
+    avoid: Annotated[
+        list[Path] | None,
+        Option(metavar="OLD", help="Draw other questions than this pack's: a resit."),
+    ] = None,
+    table: Annotated[
+        Path | None,
+        Option(
+            exists=True, dir_okay=False, metavar="CSV", help="Analyse your own table."
+        ),
+    ] = None,
+    label: Annotated[
+        str | None, Option(metavar="COLUMN", help="The table's column of two classes.")
+    ] = None,
     old: Annotated[
         Path | None,
         Option("--from", metavar="OLD", help="Copy this pack's TP, not its students."),
@@ -68,10 +85,13 @@ def new(
 
     if draw and old:
         raise Refusal("Give --draw or --from, not both.")
+    request = draw_pack.Request(
+        language, chapters, minutes, bank, tuple(avoid or ()), table, label
+    )
     if draw:
-        _say(draw_pack.drawn(root, language, chapters, bank))
-    elif (language, chapters, bank) != (None, None, None):
-        raise Refusal("--language, --chapters and --bank need --draw.")
+        _say(draw_pack.drawn(root, request))
+    elif request != draw_pack.Request():
+        raise Refusal("All options but --from need --draw.")
     elif old:
         draw_pack.copied(root, old)
     else:

@@ -5,7 +5,8 @@ import re
 import nbformat
 import pytest
 
-from exams import EXAMS, SOURCES, french_typography, make_pages
+from classif_tp.language.typography import typeset
+from exams import EXAMS, SOURCES, make_pages
 
 PAPERS = [(source.stem, language) for source in SOURCES for language in ("en", "fr")]
 
@@ -28,10 +29,11 @@ def test_the_stored_pages_are_those_that_the_sources_give():
 
 
 @pytest.mark.parametrize(("paper", "language"), PAPERS)
-def test_a_paper_takes_two_hours_for_20_points_and_shows_no_solution(paper, language):
+def test_a_paper_leaves_time_to_reread_has_20_points_and_no_solution(paper, language):
     questions = text(f"{paper}-{language}")
     assert sum(numbers(r"^\*(\d) points, ", questions)) == 20
     assert sum(numbers(r"(\d+) minutes\.\*$", questions)) == 120
+    assert re.search("Two and a half hours|2 h 30", questions)
     assert "Solution" not in questions and "**[" not in questions
 
 
@@ -58,4 +60,4 @@ def test_both_languages_hold_the_same_equations(paper):
 
 
 def test_french_has_decimal_commas_but_not_in_code():
-    assert french_typography("0.5 et $0.5$ : `0.5`") == "0,5 et $0{,}5$\u00a0: `0.5`"
+    assert typeset("0.5 et $0.5$ : `0.5`", "fr") == "0,5 et $0{,}5$\u00a0: `0.5`"

@@ -10,6 +10,7 @@ import pytest
 import sklearn
 from problems import oracles
 
+from classif_tp.language.typography import CODE_OR_FORMULA
 from classif_tp.pages.render import _markdown as render_markdown
 from classif_tp.problems import pencil, problem
 
@@ -73,7 +74,7 @@ def test_both_languages_are_typeset(one):
         assert not re.search(r"<<|>>|\|\||\$|\\[a-z]|Fraction", page), text
         assert 'class="math inline"><code>' not in page and "merror" not in page
     for text, translation in zip(english, french, strict=True):
-        prose = problem.CODE_OR_FORMULA.sub("x", translation)
+        prose = CODE_OR_FORMULA.sub("x", translation)
         assert not re.search(r"(?<![| ]) [:;?!%]|\w[:;?!%]|\b(the|and|is)\b", prose)
         assert not re.search(r"\d\.\d", re.sub(r"(?s)```.*```", "", translation))
         assert text != translation or not re.search(r"[a-z]{3} [a-z]{3}", prose)

@@ -2,18 +2,35 @@
 
 from functools import cache
 
+import matplotlib.pyplot as plt
+import pytest
+
+from classif.datasets import load_credit
 from classif_tp.pack.source import Source
-from classif_tp.setting import bank
+from classif_tp.setting import bank, draw_table
 from classif_tp.setting.draw_notebook import assemble
 
 BANK = {entry.path.stem: entry for entry in bank.load()}
 
 
+@pytest.fixture(scope="module")
+def room(tmp_path_factory):
+    """Sit TPs with no window, in a folder with loans.csv and the table made of it."""
+    folder = tmp_path_factory.mktemp("room")
+    X, y = load_credit(return_X_y=True)
+    loans = X[["Seniority", "Age", "Records", "Income", "Amount"]].assign(bad=y)
+    loans[:420].to_csv(folder / "loans.csv", index=False)
+    draw_table.read(folder / "loans.csv", "bad").save(folder)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder)
+        patch.setattr(plt, "show", plt.close)
+        yield folder
+
+
 @cache
-def cells_of(name, variant, language):
-    """The source of a TP of one entry, and its model answer's cells by id."""
-    source = Source(assemble([(BANK[name], variant)], language, "1"))
-    return source, {cell.id: cell.source for cell in source.model_answer().cells}
+def source_of(name, variant, language):
+    """The source of a TP of one entry."""
+    return Source(assemble([(BANK[name], variant)], language, "1"))
 
 
 def sit(notebook):

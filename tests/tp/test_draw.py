@@ -5,10 +5,9 @@ import zipfile
 from pathlib import Path
 from random import Random
 
-import matplotlib.pyplot as plt
 import nbformat
 import pytest
-from tp.drawing import BANK, failed, sit
+from tp.drawing import BANK, failed, room, sit, source_of  # noqa: F401
 from tp.making import entry, export, feedback, grade, tp
 
 from classif_tp.errors import Refusal
@@ -17,6 +16,7 @@ from classif_tp.pack.source import Source
 from classif_tp.setting import bank
 from classif_tp.setting.check_points import misstated_points
 from classif_tp.setting.draw import choose, read_chapters
+from classif_tp.setting.draw_avoid import Earlier
 from classif_tp.setting.draw_notebook import assemble
 
 MANUAL = (Path(__file__).parents[2] / "docs/bank.md").read_text("utf-8")
@@ -31,14 +31,62 @@ def private(tmp_path):
     return tmp_path / "mine"
 
 
-@pytest.mark.parametrize("last", range(4, 14))
-def test_a_draw_has_20_points_three_hours_and_only_what_was_taught(last):
+def drawn(printed):
+    return dict(re.findall(r"min  (\S+), variant (\d)", printed))
+
+
+@pytest.mark.parametrize("minutes", [30, 60, 90, 120, 150, 180, 240])
+@pytest.mark.parametrize("last", [4, 7, 13])
+def test_a_draw_fits_its_time_and_what_was_taught(last, minutes):
+    chosen = choose(ENTRIES, set(range(1, last + 1)), Random(last), minutes)
+    assert 0.8 * minutes <= sum(one.minutes for one in chosen) <= minutes
+    assert max(max(one.chapters) for one in chosen) <= last
+    assert not any(one.needs_table for one in chosen)
+    assert minutes < 150 or {one.kind for one in chosen} == set(bank.KINDS)
+    source = Source(assemble([(one, 0) for one in chosen], "fr", "1"))
+    assert source.total == 20 and list(misstated_points(source)) == []
+    assert all(
+        4 * one.points % 1 == 0 < one.points for one in source.questions.values()
+    )
+
+
+@pytest.mark.parametrize("minutes", [150, 180])
+@pytest.mark.parametrize("last", [4, 7])
+def test_a_whole_resit_shares_no_question(last, minutes):
     for seed in range(3):
-        chosen = choose(ENTRIES, set(range(1, last + 1)), Random(seed))
-        assert sum(one.points for one in chosen) == 20
-        assert 170 <= sum(one.minutes for one in chosen) <= 190
-        assert max(max(one.chapters) for one in chosen) <= last
-        assert [one.kind for one in chosen].count("analysis") == 1
+        taught, rng = set(range(1, last + 1)), Random(seed)
+        first = {one.path for one in choose(ENTRIES, taught, rng, minutes)}
+        resit = choose(ENTRIES, taught, rng, minutes, first)
+        assert not first & {one.path for one in resit}
+        assert {one.kind for one in resit} == set(bank.KINDS)
+
+
+def test_a_resit_inherits_the_settings_and_names_what_returns(tmp_path, room):  # noqa: F811
+    table = ["--table", room / "loans.csv", "--label", "bad"]
+    options = ["--chapters", "1-7", "--minutes", 150, "--language", "fr"]
+    first = drawn(tp("new", tmp_path / "a", "--draw", *options, *table)[1])
+    printed = tp("new", tmp_path / "b", "--draw", "--avoid", tmp_path / "a", *table)[1]
+    name = "analysis-04-your-table"
+    assert first.keys() & drawn(printed).keys() == {name}
+    assert first[name] != drawn(printed)[name] and f"ran short: {name}." in printed
+    assert "of the 150 allowed, drawn from chapters 1-7" in printed
+    resit = Pack.open(tmp_path / "b")
+    assert resit.source.language == "fr" and list(resit.data.files) == [
+        "data/table.csv"
+    ]
+
+
+def test_an_earlier_tp_is_recognised_though_edited_and_with_no_record(tmp_path):
+    names = ["code-04-ball", "analysis-06-markers", "written-04-pure-noise"]
+    text = nbformat.writes(assemble([(BANK[name], 1) for name in names], "fr", "1"))
+    (tmp_path / "source.ipynb").write_text(
+        text.replace("Des voisins dans", "X"), "utf-8"
+    )
+    old = Earlier.read(tmp_path)
+    assert {name for name, one in BANK.items() if old.asked(one)} == set(names)
+    assert (
+        "give --chapters" in tp("new", tmp_path / "b", "--draw", "--avoid", tmp_path)[0]
+    )
 
 
 def test_the_secret_decides_the_draw():
@@ -46,16 +94,22 @@ def test_the_secret_decides_the_draw():
     assert draws[0] == draws[1] and len(set(map(tuple, draws))) == 3
 
 
-@pytest.mark.parametrize("language", bank.LANGUAGES)
-def test_the_public_samples_solution_earns_nothing_in_any_draw(language, monkeypatch):
-    monkeypatch.setattr(plt, "show", plt.close)
+@pytest.mark.usefixtures("room")
+def test_the_public_samples_solution_earns_nothing_in_any_draw():
     pasted = sit(Source.read(SAMPLE).model_answer())
-    for one in ENTRIES:
-        source = Source(assemble([(one, 0)], language, "1"))
+    for name in BANK:
+        source = source_of(name, 0, "fr")
         automatic = [q.id for q in source.questions.values() if q.automatic]
         lost = failed(source, sit(source.release) | pasted)
         assert [name for name, _ in lost] == automatic
-        assert list(misstated_points(source)) == []
+
+
+def test_an_example_that_gives_nan_is_refused(private):
+    (private / "gap.toml").write_text(
+        EXAMPLE.replace("0.5, 0.9", "0.5, np.nan"), "utf-8"
+    )
+    with pytest.raises(Refusal, match="gives NaN"):
+        assemble([(bank.read(private / "gap.toml"), 0)], "en", "1")
 
 
 @pytest.mark.parametrize("text", ["1-3,7", " 1 – 3 ; 7", "1:3, 7", "7,3,2,1"])
@@ -70,6 +124,9 @@ def test_chapters_as_they_are_typed(text):
         (["--draw", "--chapters", "1"], "Widen --chapters"),
         (["--draw", "--language", "de"], "en or fr"),
         (["--language", "fr"], "need --draw"),
+        (["--minutes", "150"], "need --draw"),
+        (["--draw", "--avoid", "nowhere"], "is not a pack"),
+        (["--draw", "--label", "y"], "--table with --label"),
     ],
 )
 def test_a_draw_that_cannot_be_made_leaves_no_pack(tmp_path, options, said):
@@ -130,5 +187,7 @@ def test_a_french_tp_with_a_question_on_a_csv_goes_through_to_the_grades(
     assert grade(pack, {entry("Zoé", i): p for i, p in enumerate(papers, 1)})[0] == 0
     rows = export(pack)
     full = float(rows["1"]["auto_max"])
-    assert [float(rows[i]["auto_points"]) for i in "123"] == [full, full - 2, 0]
+    (gap,) = (q for q in source.questions.values() if "eta.csv" in q.hidden)
+    earned = [float(rows[i]["auto_points"]) for i in "123"]
+    assert earned == [full, full - gap.points, 0]
     assert "La moyenne vient en dernier." in feedback(pack, 2)

@@ -7,8 +7,8 @@ import zipfile
 import pytest
 from tp.making import ENGLISH, FRENCH, export, feedback, mark, saved, tp
 
+from classif_tp import spreadsheet
 from classif_tp.errors import Refusal
-from classif_tp.moodle import worksheet
 from classif_tp.moodle.worksheet import read_worksheet
 from classif_tp.pack.folder import Pack
 from classif_tp.pages.render import render
@@ -112,7 +112,7 @@ def test_a_faulty_worksheet_is_explained_and_nothing_is_written(graded, text, ca
 
 
 def test_a_worksheet_past_the_limit_is_refused(tmp_path):
-    (tmp_path / "in.csv").write_bytes(bytes(worksheet.MAX_BYTES + 1))
+    (tmp_path / "in.csv").write_bytes(bytes(spreadsheet.MAX_BYTES + 1))
     with pytest.raises(Refusal, match="limit of 10 MB"):
         read_worksheet(tmp_path / "in.csv")
 

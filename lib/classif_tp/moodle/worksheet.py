@@ -2,20 +2,17 @@
 
 import csv
 import html
-import io
 import re
 import unicodedata
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
+from classif_tp import spreadsheet
 from classif_tp.errors import Refusal
 from classif_tp.moodle import status
+from classif_tp.spreadsheet import fold
 
-MAX_BYTES = 10 * 10**6
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 HEADINGS = {
     "identifier": ("Identifier", "Identifiant"),
     "name": ("Full name", "Nom complet"),
@@ -62,7 +59,7 @@ class Row:
     @property
     def locked(self) -> bool:
         """Whether Moodle would skip the row, whatever is ticked."""
-        return _fold(self.get("changeable")) in ("no", "non", "false", "faux")
+        return fold(self.get("changeable")) in ("no", "non", "false", "faux")
 
     @property
     def grade(self) -> float | None:
@@ -98,15 +95,17 @@ class Row:
 
 def read_worksheet(path: Path) -> tuple[list[str], list[Row]]:
     """The header and the students' rows, or a refusal that names the line at fault."""
-    if path.stat().st_size > MAX_BYTES:
-        raise Refusal(f"{path} is larger than the limit of {MAX_BYTES // 10**6} MB.")
-    text = from_bytes(path.read_bytes(), cp_isolation=ENCODINGS, threshold=1).best()
     try:
-        (_, header), *lines = _table(str(text or ""))
+        if not (table := spreadsheet.read(path, HEADINGS["identifier"])):
+            raise ValueError(
+                "no line has the heading 'Identifier' or 'Identifiant'. Give Moodle's "
+                "grading worksheet, in English or French, saved as CSV"
+            )
+        (_, header), *lines = table
         columns = _columns(header)
         if not lines:
             raise ValueError("it lists no student")
-        french = _fold(header[columns["identifier"]]) == "identifiant"
+        french = fold(header[columns["identifier"]]) == "identifiant"
         rows: dict[str, Row] = {}
         for number, cells in lines:
             try:
@@ -120,38 +119,11 @@ def read_worksheet(path: Path) -> tuple[list[str], list[Row]]:
     return header, list(rows.values())
 
 
-def _table(text: str) -> list[tuple[int, list[str]]]:
-    """The numbered lines from the header on, less empty lines and margins."""
-    wanted = {_fold(heading) for heading in HEADINGS["identifier"]}
-    for separator in ",;\t|":
-        file = io.StringIO(text, newline="")
-        reader = csv.reader(file, delimiter=separator, skipinitialspace=True)
-        lines = [(reader.line_num, row) for row in reader if "".join(row).strip()]
-        for start, (_, header) in enumerate(lines):
-            named = [at for at, heading in enumerate(header) if heading.strip()]
-            if len(named) > 1 and wanted & set(map(_fold, header)):
-                return [
-                    (number, _trimmed(cells[named[0] :], named[-1] + 1 - named[0]))
-                    for number, cells in lines[start:]
-                ]
-    raise ValueError(
-        "no line has the heading 'Identifier' or 'Identifiant'. Give Moodle's grading "
-        "worksheet, in English or French, saved as CSV"
-    )
-
-
-def _trimmed(cells: list[str], width: int) -> list[str]:
-    """Exactly `width` cells, unless there is text beyond them."""
-    if "".join(cells[width:]).strip():
-        return cells
-    return (cells + [""] * width)[:width]
-
-
 def _columns(header: list[str]) -> dict[str, int]:
     columns = {}
     for column, headings in HEADINGS.items():
-        wanted = set(map(_fold, headings))
-        found = [at for at, heading in enumerate(header) if _fold(heading) in wanted]
+        wanted = set(map(fold, headings))
+        found = [at for at, heading in enumerate(header) if fold(heading) in wanted]
         if len(found) > 1:
             raise ValueError(f"it has two columns called {header[found[0]]!r}")
         if found:
@@ -165,7 +137,7 @@ def _row(cells: list[str], width: int, columns: dict[str, int], french: bool) ->
     if len(cells) > width:
         raise ValueError(f"there are {len(cells)} cells under {width} headings")
     identifier, maximum = cells[columns["identifier"]], cells[columns["maximum"]]
-    participant = re.fullmatch(r"(?:participant)?([0-9]+)", _fold(identifier))
+    participant = re.fullmatch(r"(?:participant)?([0-9]+)", fold(identifier))
     if not participant:
         raise ValueError(f"the identifier {identifier!r} is not like 'Participant 123'")
     decimal = "," if french else "."
@@ -182,7 +154,3 @@ def _number(text: str) -> float | None:
         unicodedata.normalize("NFKC", text).strip().lower(),
     )
     return float(found[0].replace(",", ".")) if found else None
-
-
-def _fold(text: str) -> str:
-    return re.sub(r"[\s_'’\ufeff]", "", unicodedata.normalize("NFKC", text)).casefold()

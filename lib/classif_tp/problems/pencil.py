@@ -7,10 +7,8 @@ from numbers import Real
 from statistics import NormalDist
 from typing import Any
 
+from classif_tp.language.typography import SEPARATOR
 from classif_tp.problems.figures import Curve, Plane
-
-# Between coordinates: a comma, or a semicolon where the comma is the decimal mark.
-SEPARATOR = "\N{INVISIBLE SEPARATOR}"
 
 
 class Rejected(Exception):

@@ -13,6 +13,7 @@ from typing import Any
 
 from classif_tp.errors import Refusal
 from classif_tp.language import speaking
+from classif_tp.language.typography import typeset
 from classif_tp.pack.files import digest
 from classif_tp.problems import figures, pencil
 from classif_tp.setting import bank
@@ -43,7 +44,6 @@ USES = ("drill", "quiz", "exam")
 ATTEMPTS = 20_000
 PRECISION = 0.01
 EXPRESSION = re.compile(r"<<((?:(?!<<|\|\|).)*?)>>", re.DOTALL)
-CODE_OR_FORMULA = re.compile(r"(```.*?```|`[^`]+`|\$\$.+?\$\$|\$[^$]+\$)", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -199,22 +199,6 @@ class Draw:
             return bank.fill(pencil.tex(self._value(match[1])), language, {})
 
         return typeset(bank.fill(EXPRESSION.sub(shown, text), language, {}), language)
-
-
-def typeset(text: str, language: str) -> str:
-    """French gets its decimal commas and no-break spaces, except in code."""
-    if language != "fr":
-        return text.replace(pencil.SEPARATOR, ", ")
-    pieces = CODE_OR_FORMULA.split(text)
-    for i, piece in enumerate(pieces):
-        if piece.startswith("`"):
-            continue
-        comma, semicolon = ("{,}", r"\,;\, ") if i % 2 else (",", " ; ")
-        piece = re.sub(r"(?<=\d)\.(?=\d)", comma, piece)
-        piece = piece.replace(pencil.SEPARATOR, semicolon)
-        spaces = r"(?<!\|) (?=[:;?!%»])|(?<=«) "
-        pieces[i] = piece if i % 2 else re.sub(spaces, "\N{NO-BREAK SPACE}", piece)
-    return "".join(pieces)
 
 
 def load(private: Path | None = None) -> list[Problem]:

@@ -7,10 +7,12 @@ import tomllib
 from collections.abc import Iterator, Set
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 from classif_tp.errors import Refusal
+from classif_tp.language.typography import typeset
 
 PUBLIC = Path(__file__).with_name("bank_questions")
 LANGUAGES = ("en", "fr")
@@ -24,14 +26,25 @@ ESCAPED_FORMULA = re.compile(r"(?<!\\)(\\(?:[bf][a-z]*|t(?:heta|imes|ilde)|rho))
 
 Table = dict[str, Any]
 NUMBER = (int, float)
-ENTRY = {"kind": str, "chapters": list, "minutes": NUMBER, "variant": list}
+ENTRY = {
+    "kind": str,
+    "chapters": list,
+    "minutes": NUMBER,
+    "variant": list,
+    "table": bool,
+}
 HEAD = {"title": str, "statement": str, "setup": str}
-TRIALS = {"second": str, "wrong": list}
+TRIALS = {"second": str, "also": list, "wrong": list}
 AUTOMATIC = HEAD | TRIALS | {"answer": str, "test": list, "reference": str}
 WRITTEN = HEAD | {"answer": str, "rubric": list}
 TEST = {"points": NUMBER, "hidden": str, "example": str, "check": str}
-OPTIONAL = {"variant", "setup", "reference", "example", "check", *TRIALS}
-TYPES = {str: "text in quotes", list: "a list", NUMBER: "a number"}
+OPTIONAL = {"variant", "table", "setup", "reference", "example", "check", *TRIALS}
+TYPES = {
+    str: "text in quotes",
+    list: "a list",
+    NUMBER: "a number",
+    bool: "true or false",
+}
 
 
 @dataclass(frozen=True)
@@ -56,6 +69,7 @@ class Item:
     tests: list[Test] = field(default_factory=list)
     rubric: list[tuple[float, str]] = field(default_factory=list)
     second: str = ""
+    also: list[list[str]] = field(default_factory=list)
     wrong: list[list[str]] = field(default_factory=list)
 
     @property
@@ -72,7 +86,7 @@ class Entry:
     kind: str
     chapters: tuple[int, ...]
     minutes: float
-    points: float
+    needs_table: bool
     variants: list[Table]
     text: Table
 
@@ -84,7 +98,7 @@ class Entry:
     def items(self, variant: int, language: str, salt: str = "") -> list[Item]:
         """Its questions, as one variant puts them in one language."""
         names = {"salt": salt} | self.variants[variant]
-        return _items(self.kind, fill(self.text, language, names))
+        return _items(self.kind, fill(self.text, language, names, not self.private))
 
 
 def load(private: Path | None = None) -> list[Entry]:
@@ -104,13 +118,10 @@ def read(path: Path) -> Entry:
         variants = about.get("variant") or [{}]
         if not all(isinstance(variant, dict) for variant in variants):
             raise ValueError("start each variant with a line [[variant]]")
-        versions = [
+        for variant, language in product(variants, LANGUAGES):
             _items(kind, fill(table, language, {"salt": ""} | variant))
-            for variant in variants
-            for language in LANGUAGES
-        ]
-    points = sum(item.points for item in versions[0])
-    return Entry(path, kind, tuple(chapters), about["minutes"], points, variants, table)
+    minutes, needs_table = about["minutes"], about.get("table", False)
+    return Entry(path, kind, tuple(chapters), minutes, needs_table, variants, table)
 
 
 @contextmanager
@@ -124,8 +135,11 @@ def blaming(path: Path, place: str = "") -> Iterator[None]:
         raise Refusal(f"{path} cannot be used: {place}{error}.") from None
 
 
-def fill(value: Any, language: str, names: Table) -> Any:
-    """Every text with its <<name>> replaced, and its <<English || French>> settled."""
+def fill(value: Any, language: str, names: Table, styled: bool = False) -> Any:
+    """Every text with its <<name>> replaced, and its <<English || French>> settled.
+
+    If `styled`, the side that is chosen gets its language's typography.
+    """
 
     def named(match: re.Match[str]) -> str:
         if match[1] not in names:
@@ -135,12 +149,13 @@ def fill(value: Any, language: str, names: Table) -> Any:
     def settled(match: re.Match[str]) -> str:
         if len(sides := match[1].split("||")) != len(LANGUAGES):
             raise ValueError(f"{match[0][:60]!r} must read <<English || French>>")
-        return sides[LANGUAGES.index(language)].strip()
+        side = sides[LANGUAGES.index(language)].strip()
+        return typeset(side, language) if styled else side
 
     if isinstance(value, dict):
-        return {key: fill(one, language, names) for key, one in value.items()}
+        return {key: fill(one, language, names, styled) for key, one in value.items()}
     if isinstance(value, list):
-        return [fill(one, language, names) for one in value]
+        return [fill(one, language, names, styled) for one in value]
     if not isinstance(value, str):
         return value
     text = PAIR.sub(settled, NAME.sub(named, value)).strip("\n")

@@ -4,7 +4,7 @@ import re
 import tomllib
 from copy import deepcopy
 from pathlib import Path
-from string import ascii_lowercase
+from string import ascii_lowercase, ascii_uppercase
 from typing import Any
 
 import nbformat
@@ -15,21 +15,27 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from classif_tp.pack.folder import SAMPLE
 from classif_tp.pack.source import METADATA, Source
 from classif_tp.setting.bank import KINDS, Entry, Item, Test, blaming, fill
+from classif_tp.setting.draw_points import rescaled
 
 FRAME = tomllib.loads(Path(__file__).with_name("draw_frame.toml").read_text("utf-8"))
+
+Part = list[tuple[Entry, list[Item]]]
 
 
 def assemble(drawn: list[tuple[Entry, int]], language: str, salt: str) -> NotebookNode:
     """The TP made of these entries, each in the variant given beside it."""
     writer = _Writer(language)
-    entries = [entry for entry, _ in drawn]
-    cells = [writer.title(entries), _cell("imports", writer.imports, code=True)]
-    for kind in KINDS:
-        cells += writer.opening(kind)
-        for entry, variant in drawn:
-            if entry.kind == kind:
-                with blaming(entry.path):
-                    cells += writer.entry(entry.items(variant, language, salt))
+    asked = [(entry, entry.items(variant, language, salt)) for entry, variant in drawn]
+    worth = iter(rescaled([item for _, items in asked for item in items]))
+    asked = [(entry, [next(worth) for _ in items]) for entry, items in asked]
+    parts = ([one for one in asked if one[0].kind == kind] for kind in KINDS)
+    lettered = dict(zip(ascii_uppercase, filter(None, parts), strict=False))
+    cells = [writer.title(lettered), _cell("imports", writer.imports, code=True)]
+    for letter, part in lettered.items():
+        cells += writer.opening(letter, part[0][0].kind)
+        for entry, items in part:
+            with blaming(entry.path):
+                cells += writer.entry(items)
     metadata = METADATA | {"tp": {"language": language}}
     return new_notebook(cells=cells, metadata=nbformat.from_dict(metadata))
 
@@ -40,18 +46,28 @@ class _Writer:
         sample = {cell.id: cell.source for cell in nbformat.read(SAMPLE, 4).cells}
         self._student_number, self.imports = sample["student-number"], sample["imports"]
 
-    def title(self, entries: list[Entry]) -> NotebookNode:
+    def title(self, parts: dict[str, Part]) -> NotebookNode:
+        rows, total = [], 0.0
+        for letter, part in parts.items():
+            points = sum(item.points for _, items in part for item in items)
+            minutes = sum(entry.minutes for entry, _ in part)
+            work = self._say(f"{part[0][0].kind}_work")
+            figures = f"{self._figure(points)} | {self._figure(minutes)} minutes"
+            rows.append(f"| {letter} | {work} | {figures} |")
+            total += points
+        entries = [entry for part in parts.values() for entry, _ in part]
         chapters = sorted({number for entry in entries for number in entry.chapters})
-        names = {"chapters": ", ".join(map(str, chapters))}
-        for kind in KINDS:
-            part = [entry for entry in entries if entry.kind == kind]
-            names[f"{kind}_points"] = self._figure(sum(e.points for e in part))
-            names[f"{kind}_minutes"] = self._figure(sum(e.minutes for e in part))
-        names["total"] = self._figure(sum(entry.points for entry in entries))
-        return _cell("title", self._say("title", **names))
+        text = self._say(
+            "title",
+            minutes=self._figure(sum(entry.minutes for entry in entries)),
+            chapters=", ".join(map(str, chapters)),
+            total=self._figure(total),
+            rows="\n".join(rows),
+        )
+        return _cell("title", text)
 
-    def opening(self, kind: str) -> list[NotebookNode]:
-        cells = [_cell(f"part-{ascii_lowercase[KINDS.index(kind)]}", self._say(kind))]
+    def opening(self, letter: str, kind: str) -> list[NotebookNode]:
+        cells = [_cell(f"part-{letter.lower()}", self._say(kind, letter=letter))]
         if kind == "analysis":
             cells += [
                 _cell("student-number", self._student_number, code=True, solution=True),
@@ -96,7 +112,7 @@ class _Writer:
     def _test(self, item: Item, test: Test) -> str:
         used = f"{item.reference}\n{test.hidden}"
         tools = [
-            fill(code, self._language, {})
+            fill(code, self._language, {}, styled=True)
             for name, code in FRAME["tools"].items()
             if re.search(rf"(?<![\w.]){name}\b", used)
         ]
@@ -113,12 +129,14 @@ class _Writer:
             expected = np.round(eval(example, names), 4) + 0  # Not -0.0.
         except Exception as error:
             raise ValueError(f"its `answer` or `example` raised {error!r}") from None
-        text = re.sub(r"\b(inf|nan)\b", r"np.\1", repr(expected.tolist()))
+        if np.isnan(expected).any():
+            raise ValueError(f"its `example` gives NaN: {example}")
+        text = repr(expected.tolist()).replace("inf", "np.inf")
         call = example.strip().replace("\n", "\n    ")
         return f"self_check(\n    lambda: {call},\n    {text},\n)"
 
     def _say(self, key: str, **names: object) -> str:
-        return fill(FRAME[key], self._language, names)
+        return fill(FRAME[key], self._language, names, styled=True)
 
     def _figure(self, number: float) -> str:
         return f"{number:g}".replace(".", "," if self._language == "fr" else ".")
