@@ -65,9 +65,10 @@ def test_a_table_gives_the_same_numbers_however_it_was_saved(tmp_path, how):
         (CLEAN.replace("Revenu", "dose"), "two columns"),
         (TABLE[:60].to_csv(), "60 complete observations"),
         (TABLE.assign(Dose="1,234").to_csv(), "decimals or thousands"),
+        (TABLE.assign(Dose=["1.234", "987"] * 60).to_csv(), "decimals or thousands"),
         (CLEAN.partition("\n")[0], "it is empty"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_table_that_cannot_be_used_is_refused_with_the_cause(tmp_path, text, said):
     with pytest.raises(Refusal, match=said):

@@ -23,7 +23,7 @@ NUMBER = {
         rf"[-+]?(?:\d+|[1-9]\d{{0,2}}(?:[{other}]\d{{3}})+|(?=[{mark}]\d))"
         rf"(?:[{mark}]\d*)?(?:e[-+]?\d\d?)?"
     )
-    for mark, other in [".,", ",."]
+    for mark, other in [(".", ","), (",", ".")]
 }
 
 
@@ -124,17 +124,22 @@ def _bare(column: pd.Series) -> pd.Series:
 
 def _decimal_mark(text: pd.DataFrame) -> str:
     """The mark under which more of the cells are numbers."""
-    cells = [(at, one) for name in text for at, one in _bare(text[name]).items()]
+    columns = [_bare(text[name]) for name in text]
     points, commas = (
-        [(at, one) for at, one in cells if NUMBER[mark].fullmatch(one)] for mark in ".,"
+        sum(column.str.fullmatch(NUMBER[mark]).sum() for column in columns)
+        for mark in ".,"
     )
-    if len(points) != len(commas):
-        return "." if len(points) > len(commas) else ","
-    for at, one in points:
-        if "," in one:
+    if points != commas:
+        return "." if points > commas else ","
+    for column in columns:
+        numbers = column[column.str.fullmatch(NUMBER["."])]
+        marked = numbers[numbers.str.contains("[.,]")]
+        # Three decimals after a point, on every line, are not in doubt.
+        if len(marked) and not numbers.str.contains(".", regex=False).all():
             raise ValueError(
-                f"on line {at}, the comma of {one} may mark decimals or thousands. "
-                "Save it with decimal points, and no mark for thousands"
+                f"on line {marked.index[0]}, the sign in {marked.iloc[0]} may mark "
+                "decimals or thousands. Save it with no mark for thousands, or with "
+                "another number of decimals"
             )
     return "."
 
