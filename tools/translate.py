@@ -2,12 +2,14 @@
 
     python tools/translate.py [--show | --accept] [PAGE ...]
 
-A page is named by its English file or by its French one. The default is all of them.
+A page is named by its English file or by its French one. The default is all of them,
+and the checks' hints.
 """
 
 import argparse
 from pathlib import Path
 
+from book import hints
 from book.translation import pairs
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -41,6 +43,12 @@ def main() -> None:
             state = "is stale" if english.key in pair.written else "is missing"
             found.append(f"{pair.file}: {english.key} {state}")
         found += [f"{pair.file}: {fault}" for fault in pair.faults()]
+    if not (given.pages or given.show):
+        for key in sorted(ROOT.glob("exercises/keys/sheet*.py")):
+            found += [
+                f'exercises/keys/french.py: "{hint}" of {key.name} is missing'
+                for hint in hints.untranslated(key)
+            ]
     if found:
         raise SystemExit("\n".join(found))
 

@@ -85,7 +85,9 @@ def difference(answer: Any, expected: Any, atol: float) -> str | None:
         return f"Expected entries of one shape, not {describe(answer)}."
     words = due.dtype.kind == "U"
     if given.dtype.kind not in ("U" if words else "biuf"):
-        return f"Expected {'text' if words else 'numbers'}, not {describe(answer)}."
+        if words:
+            return f"Expected text, not {describe(answer)}."
+        return f"Expected numbers, not {describe(answer)}."
     if given.shape != due.shape:
         return habits.explain_shape(given.shape, due.shape)
     wrong = f"Your result, {describe(given)}, is not the right one."

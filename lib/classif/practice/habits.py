@@ -118,8 +118,12 @@ def _is_bessel_factor(ratio: float) -> bool:
 
 def explain_shape(given: tuple[int, ...], due: tuple[int, ...]) -> str:
     """The two shapes, and the likely cause."""
-    wanted = f"shape {due}" if due else "a single value"
-    fault = f"Expected {wanted}, not {f'shape {given}' if given else 'a single value'}."
+    if not due:
+        fault = f"Expected a single value, not shape {given}."
+    elif not given:
+        fault = f"Expected shape {due}, not a single value."
+    else:
+        fault = f"Expected shape {due}, not shape {given}."
     if len(due) == 1 and given in [(*due, 1), (1, *due)]:
         return f"{fault} To NumPy a column or a row is not a vector: use `.ravel()`."
     if not due and np.prod(given) == 1:
