@@ -67,3 +67,8 @@ def test_a_line_of_code_is_left_alone():
 def test_a_french_sheet_is_answered_in_french(name, answer, said, capsys):
     Checker(1, "fr")(name, answer)
     assert said in capsys.readouterr().out.replace("\xa0", " ")
+
+
+def test_a_series_is_named_so_that_the_call_stays_on_one_line(capsys):
+    Checker(13, "fr")("encode", lambda *given: 1.5)
+    assert f"Appel avec ({3 * 'un objet de type Series, '}1)" in capsys.readouterr().out

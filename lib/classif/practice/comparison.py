@@ -63,7 +63,7 @@ def describe(value: Any) -> str:
     if isinstance(value, float):
         return f"{value:.6g}"
     text = repr(value)
-    brief = len(text) <= 80 and not text.startswith("<")
+    brief = len(text) <= 80 and "\n" not in text and not text.startswith("<")
     return text if brief else f"a {type(value).__name__}"
 
 
