@@ -55,8 +55,8 @@ def test_the_release_holds_no_line_of_a_hidden_test_and_no_rubric():
 
 
 def test_the_release_does_not_describe_the_models_figure():
-    assert "The oracle cuts off" in json.dumps(SOURCE.model_answer())
-    assert "The oracle cuts off" not in json.dumps(SOURCE.release)
+    assert "classifier cuts off" in json.dumps(SOURCE.model_answer())
+    assert "classifier cuts off" not in json.dumps(SOURCE.release)
 
 
 def test_the_model_earns_all_the_blank_none_and_copied_figures_none(
