@@ -22,7 +22,7 @@ COPIED = (
     "translations/fr/book.po",
 )
 WORDS = re.compile(r"(?<=^author: ).+|(?<=caption: ).+|(?<=name}{)Contents", re.M)
-TREES = ("chapters", "exercises", "_static", "lib/classif")
+TREES = ("chapters", "exercises", "docs", "_static", "lib/classif")
 
 
 def translated(pair: Pair) -> Iterator[tuple[Path, str]]:

@@ -5,8 +5,12 @@ reference's pattern, "Section %s". Pages, notebooks, decks and the PDF all come 
 tree that is checked here.
 """
 
+from functools import cache, cached_property
+from typing import Any
+
 from docutils import nodes
 from sphinx.application import Sphinx
+from sphinx.domains.std import StandardDomain
 from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util import logging
 
@@ -35,5 +39,27 @@ class Unlinked(SphinxPostTransform):
                 )
 
 
+class KeptPages:
+    """The environment, but for reading each page's tree from the disk only once."""
+
+    def __init__(self, env: Any) -> None:
+        self.env, self.get_doctree = env, cache(env.get_doctree)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.env, name)
+
+
+class Labels(StandardDomain):
+    """Sphinx loads a whole chapter for each `{numref}`, and the guide has hundreds."""
+
+    @cached_property
+    def kept(self) -> Any:
+        return KeptPages(self.env)
+
+    def resolve_xref(self, env: Any, *link: Any) -> Any:  # type: ignore[override]
+        return super().resolve_xref(self.kept, *link)
+
+
 def setup(app: Sphinx) -> None:
+    app.add_domain(Labels, override=True)
     app.add_post_transform(Unlinked)
