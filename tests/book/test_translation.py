@@ -103,6 +103,7 @@ def test_a_translation_is_held_to_its_english(english, right, wrong):
     ("typed", "shown"),
     [
         ("« Oui » : 10 000 ou 5 % ?", "«~Oui~»~: 10~000 ou 5~%~?"),
+        ("l'$x$", "l’$x$"),
         ("$x$ : `a ? b : 0.5`", "$x$~: `a ? b : 0.5`"),
         ("Terme\n: sens\n\n| :-- |", "Terme\n: sens\n\n| :-- |"),
         ("$f(x, y) = (0.5, a)$", r"$f(x, y) = (0{,}5\,; a)$"),

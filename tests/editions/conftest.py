@@ -1,9 +1,7 @@
 import pytest
+from built_site import ENGLISH, NO_ENGLISH, SITE
 
 
 @pytest.fixture(scope="session")
-def built(pytestconfig):
-    folder = pytestconfig.rootpath / "_build/html"
-    if not folder.is_dir():
-        pytest.skip("The site is not built: run `make book`.")
-    return folder
+def built():
+    return pytest.skip(NO_ENGLISH) if ENGLISH is None else SITE / ENGLISH

@@ -4,13 +4,9 @@ import re
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 
 import pytest
-
-SITE = Path(__file__).parents[2] / "_build" / "html"
-# The first language is at the root, and another under its code.
-EDITIONS = ["", *sorted(f"{page.parent.name}/" for page in SITE.glob("*/search.html"))]
+from built_site import EDITIONS, ENGLISH, NO_ENGLISH, SITE
 
 
 def pytest_generate_tests(metafunc):
@@ -43,8 +39,16 @@ def site():
         server.shutdown()
 
 
+@pytest.fixture(autouse=True)
+def start(request):
+    """The folder that a test's addresses start from."""
+    if {"edition", "each_page"} & {*request.fixturenames}:
+        return ""
+    return pytest.skip(NO_ENGLISH) if ENGLISH is None else ENGLISH
+
+
 @pytest.fixture
-def visit(site, browser):
+def visit(site, start, browser):
     """Opens a page on a phone; any failed or outside request fails the test."""
     page, faults = browser.new_page(viewport={"width": 390, "height": 800}), []
     page.set_default_timeout(120_000)
@@ -61,7 +65,7 @@ def visit(site, browser):
     page.on("pageerror", lambda error: faults.append(f"script error: {error}"))
 
     def open_page(address):
-        page.goto(site + address)
+        page.goto(site + start + address)
         page.evaluate("async () => { await document.fonts.ready }")
         return page
 

@@ -56,8 +56,8 @@ def test_an_answer_is_checked_and_other_numbers_come(visit):
 
 
 @pytest.mark.parametrize("source", PAGES, ids=lambda path: path.stem)
-def test_every_draw_fits_a_phone(visit, source):
-    page = visit(f"exercises/drills/{source.stem}.html")
+def test_every_draw_fits_a_phone(visit, source, edition):
+    page = visit(f"{edition}exercises/drills/{source.stem}.html")
     page.evaluate("document.fonts.ready")
     assert page.locator(".drill-problem").count() >= 3
     assert [fault for _ in range(9) for fault in page.evaluate(TOO_WIDE)] == []

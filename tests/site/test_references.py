@@ -7,12 +7,13 @@ from urllib.parse import unquote, urlencode, urlsplit
 
 import pytest
 from bs4 import BeautifulSoup, SoupStrainer
+from built_site import EDITIONS, ENGLISH, SITE
 
 from book import glossary, settings
 from book.holding_back import is_held_back
 
 ROOT = Path(__file__).parents[2]
-SITE = ROOT / "_build" / "html"
+HOME = SITE / (ENGLISH or "")
 TERMS = glossary.read_terms(ROOT)
 
 
@@ -30,7 +31,7 @@ def anchors(path):
 def lands_on(address):
     """The labels of the place that an address opens."""
     parts = urlsplit(address)
-    target = article(SITE / parts.path).find(id=parts.fragment)
+    target = article(HOME / parts.path).find(id=parts.fragment)
     return {
         parts.fragment,
         *(span["id"] for span in target.select(":scope > span[id]")),
@@ -70,7 +71,7 @@ def test_a_citation_opens_its_entry_which_leads_back(visit):
 
 
 def test_every_entry_is_cited_somewhere(site):
-    entries = article(SITE / "chapters/references.html").select(".reference-entry")
+    entries = article(HOME / "chapters/references.html").select(".reference-entry")
     course = settings.read(ROOT)
     cited, published = set(), set()
     for path in [*ROOT.glob("chapters/*.*"), *ROOT.glob("exercises/**/*.ipynb")]:
@@ -97,11 +98,11 @@ def test_a_reference_shows_its_statement_on_focus(visit):
 
 
 def test_every_term_points_at_a_passage_and_is_in_the_index(site):
-    entries = article(SITE / "chapters/glossary.html").select("dt")
+    entries = article(HOME / "chapters/glossary.html").select("dt")
     assert [entry.get("id") for entry in entries] == [term.anchor for term in TERMS]
     listed = {
         glossary.fold(item.a.text): {a["href"].split("#")[1] for a in item.select("a")}
-        for item in article(SITE / "genindex.html").select("td > ul > li:has(> a)")
+        for item in article(HOME / "genindex.html").select("td > ul > li:has(> a)")
     }
     for term in TERMS:
         assert term.label in listed[glossary.fold(term.own[0])], term.heading
@@ -175,7 +176,24 @@ def test_a_search_that_finds_nothing_says_so_and_keeps_the_words_as_text(visit):
 
 def test_the_search_still_works_from_a_file(site, browser):
     page = browser.new_page()
-    page.goto((SITE / "search.html").as_uri() + "?q=Hoeffding")
+    page.goto((HOME / "search.html").as_uri() + "?q=Hoeffding")
     hit = page.locator("#search-results li:has(a[href*='03-consistency'])").first
     assert "Consistency" in hit.inner_text(timeout=120_000)
     page.close()
+
+
+@pytest.mark.parametrize("edition_pair", [EDITIONS] if len(EDITIONS) == 2 else [])
+def test_each_page_links_to_its_counterpart_and_has_its_numbers(site, edition_pair):
+    def numbers(path):
+        text = path.read_text("utf-8")
+        return re.findall(r'"(?:caption-number|eqno|section-number)">\D*([\d.]+)', text)
+
+    first, second = (SITE / edition for edition in edition_pair)
+    pages = [*first.glob("chapters/*.html"), *first.glob("exercises/**/*.html")]
+    for page in [*pages, *first.glob("slides/*.html")]:
+        other = second / page.relative_to(first)
+        for here, there in (page, other), (other, page):
+            link = re.search(r'href="([^"]+)" hreflang=', here.read_text("utf-8"))
+            assert (here.parent / link[1]).resolve() == there.resolve()
+        if page in pages:
+            assert sorted(numbers(page)) == sorted(numbers(other)), page.name

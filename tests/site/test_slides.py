@@ -6,6 +6,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from built_site import SITE
 from playwright.sync_api import expect
 
 ROOT = Path(__file__).parents[2]
@@ -15,15 +16,15 @@ MAIN_LINE = ".slides > section > section:first-child"
 
 
 @pytest.fixture
-def project(site, browser, tmp_path):
+def project(site, start, browser, tmp_path):
     context = browser.new_context(viewport={"width": 1280, "height": 720}, offline=True)
     page, faults = context.new_page(), []
     page.set_default_timeout(120_000)
     page.on("pageerror", lambda error: faults.append(str(error)))
     page.on("requestfailed", lambda request: faults.append(request.url[:100]))
 
-    def open_deck(chapter, query=""):
-        copy = shutil.copy(ROOT / f"_build/html/slides/{chapter}.html", tmp_path)
+    def open_deck(chapter, query="", edition=""):
+        copy = shutil.copy(SITE / f"{start}{edition}slides/{chapter}.html", tmp_path)
         page.goto(Path(copy).as_uri() + query)
         page.wait_for_function("Reveal.isReady()")
         return page
@@ -34,8 +35,8 @@ def project(site, browser, tmp_path):
 
 
 @pytest.mark.parametrize("chapter", CHAPTERS)
-def test_every_slide_fits_and_can_be_read_from_the_back(project, chapter):
-    page = project(chapter)
+def test_every_slide_fits_and_can_be_read_from_the_back(project, chapter, edition):
+    page = project(chapter, edition=edition)
     assert page.evaluate(FAULTS) == []
 
     cells = nbformat.read(ROOT / f"chapters/{chapter}.ipynb", 4).cells

@@ -3,13 +3,12 @@
 import html
 import json
 import re
-from pathlib import Path
 
 import pytest
+from built_site import SITE
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-SITE = Path(__file__).parents[2] / "_build" / "html"
 MARKDOWN = MarkdownIt().enable("table").use(dollarmath_plugin, double_inline=True)
 NOT_PROSE = re.compile(
     r"<(script|style|pre|code|mjx-container)\b.*?</\1>|<!--.*?-->"
