@@ -233,7 +233,8 @@ JSON.parse($("#unsaved").dataset.comments).forEach(note);
 startActions();
 startResults();
 for (const [key, draft] of drafts.ofPrevious()) adopt(key, draft);
-finishOrphans();
+// Another tab may have saved between the making of this page and now.
+refresh();
 
 const order = [...forms.values()];
 // The fragment is no element's id, or the browser would take the focus away.
