@@ -70,7 +70,7 @@ def measure(browser: Any, address: str) -> tuple[float, float, float | None]:
 def main(site: Path = SITE) -> None:
     from playwright.sync_api import sync_playwright
 
-    names = ("chromium", "chromium-browser", "google-chrome")
+    names = "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"
     program = next(filter(None, map(shutil.which, names)), None)
     chapters = sorted(site.glob("chapters/[0-9]*.html"))
     if not (program and chapters):

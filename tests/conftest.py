@@ -27,7 +27,8 @@ def spam():
 
 @pytest.fixture(scope="module")
 def browser():
-    names = ("chromium", "chromium-browser", "google-chrome")
+    # The first draws no window, and loads a page in a third of the time.
+    names = "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"
     program = next(filter(None, map(shutil.which, names)), None)
     if program is None:
         pytest.skip("These tests need Chromium or Chrome on the PATH.")
