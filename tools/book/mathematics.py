@@ -21,7 +21,7 @@ from book.typesetter import FONTS, Typesetter
 LOGGER = logging.getLogger(__name__)
 # One for all editions, which have the same formulas.
 STORE = Path(__file__).resolve().parents[2] / "_build/formulas"
-OPENING = r'\b[^>]*\bclass="math[ "][^>]*>'
+OPENING = r'\b[^>]*\bclass="(?:quoted )?math[ "][^>]*>'
 INLINE = re.compile(rf"(?P<open><span{OPENING})\\\((?P<tex>.*?)\\\)</span>", re.S)
 DISPLAYED = re.compile(
     rf'(?P<open><div{OPENING}\s*(?P<number><span class="eqno">.*?</span>)?)'
