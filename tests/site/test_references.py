@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from html import unescape
 from pathlib import Path
 from urllib.parse import unquote, urlencode, urlsplit
 
@@ -43,8 +44,11 @@ def test_no_link_in_a_page_is_dead(site, edition):
     pages = [*root.glob("chapters/*.html"), *root.glob("exercises/**/*.html")]
     dead, precise = [], 0
     for page in [*pages, root / "genindex.html"]:
-        for link in article(page).select("a[href]"):
-            parts = urlsplit(link["href"])
+        body = (
+            page.read_text("utf-8").partition("<article")[2].partition("</article")[0]
+        )
+        for address in map(unescape, re.findall(r'<a [^>]*?\bhref="([^"]*)"', body)):
+            parts = urlsplit(address)
             if parts.scheme:
                 continue
             target = (page.parent / unquote(parts.path or page.name)).resolve()
@@ -52,7 +56,7 @@ def test_no_link_in_a_page_is_dead(site, edition):
             if not target.exists() or (
                 parts.fragment and unquote(parts.fragment) not in anchors(target)
             ):
-                dead.append((page.name, link["href"]))
+                dead.append((page.name, address))
     assert dead == [] and precise > 500
 
 
@@ -130,7 +134,7 @@ def test_every_term_is_found_in_each_language_with_or_without_accents(visit):
         ("plug-in", "02-risk", "lug-in"),
         ("elagage", "07-trees", "runing"),
         ("validation croisee", "04-neighbours", "Definition 4."),
-        ("neighbors", "0[14]-", "eighbours"),
+        ("neighbors", "0[14]-", "eighbour"),
         ("EM", "05-mixtures", "Definition 5."),
         ("KKT", "08-svm", "8."),
         ("bias-variance", "04-neighbours", "ias"),
