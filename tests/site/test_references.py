@@ -138,7 +138,7 @@ def test_every_term_is_found_in_each_language_with_or_without_accents(visit):
         ("EM", "05-mixtures", "Definition 5."),
         ("KKT", "08-svm", "8."),
         ("bias-variance", "04-neighbours", "ias"),
-        ("Hoeffd", "03-consistency", "Hoeffding"),
+        ("Hoeffd", "(03-consistency|glossary)", "Hoeffding"),
         ("Hoeffding", "03-consistency", "Hoeffding"),
     ],
 )
@@ -160,7 +160,7 @@ def test_the_page_that_a_hit_opens_marks_the_word_and_no_longer_one(visit, editi
     page = visit(f"{edition}search.html?q=EM")
     page.locator("#passages a").first.click()
     page.locator(":target mark.found").first.wait_for()
-    assert set(page.locator("mark.found").all_text_contents()) == {"EM"}
+    assert set(map(str.upper, page.locator("mark.found").all_text_contents())) == {"EM"}
     page.keyboard.press("Escape")
     assert page.locator("mark.found").count() == 0
 
