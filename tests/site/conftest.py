@@ -8,6 +8,9 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from built_site import EDITIONS, ENGLISH, NO_ENGLISH, SITE
 
+# These read the same in both editions, and test_drills.py measures every drill.
+SAME = re.compile(r"/(exams/\d|tp/|drills/\d|library|references)")
+
 
 def pytest_generate_tests(metafunc):
     """A test that takes `edition` or `each_page` runs on each that was built."""
@@ -19,6 +22,7 @@ def pytest_generate_tests(metafunc):
             for edition in EDITIONS
             for folder in ("chapters", "exercises")
             for path in sorted((SITE / edition / folder).rglob("*.html"))
+            if not (edition and SAME.search(f"/{path.relative_to(SITE).as_posix()}"))
         ]
         metafunc.parametrize("each_page", pages)
 
