@@ -41,7 +41,8 @@ def main() -> None:
     outputs = {first: ROOT} | {code: ROOT / "_build" / code for code in others}
     builds = [
         subprocess.Popen(
-            [*COMMAND, "build", sources(code), "--path-output", output, *sys.argv[1:]]
+            [*COMMAND, "build", str(sources(code)), f"--path-output={output}"]
+            + sys.argv[1:]
             + (["--quiet"] if code != first else [])
         )
         for code, output in outputs.items()

@@ -71,8 +71,8 @@ def carry(path: Path) -> None:
     if edited_copy or quotes.fill(nbformat.read(notebook, 4)):
         notebooks.store(path, run=False)
     if script := GENERATORS.get(notebook.parent.relative_to(ROOT).as_posix()):
-        named = [notebook] if script == "sheets.py" else []
-        command = [sys.executable, ROOT / "tools" / script, *named]
+        named = [str(notebook)] if script == "sheets.py" else []
+        command = [sys.executable, str(ROOT / "tools" / script), *named]
         subprocess.run(command, stdout=subprocess.DEVNULL)
     notebooks.write_copy(notebook)
 

@@ -19,7 +19,7 @@ _ = get_translation("book")
 
 def read_needs(lines: Iterable[str]) -> dict[int, list[int]]:
     """A row holds pairs of cells: a chapter, and the chapters that it needs."""
-    needs = {}
+    needs: dict[int, list[int]] = {}
     for row in filter(re.compile(r"\| *\d").match, lines):
         cells = [list(map(int, re.findall(r"\d+", cell))) for cell in row.split("|")]
         pairs = zip(cells[1::2], cells[2::2], strict=False)

@@ -56,7 +56,7 @@ class Labels(StandardDomain):
     def kept(self) -> Any:
         return KeptPages(self.env)
 
-    def resolve_xref(self, env: Any, *link: Any) -> Any:  # type: ignore[override]
+    def resolve_xref(self, env: Any, *link: Any) -> Any:
         return super().resolve_xref(self.kept, *link)
 
 

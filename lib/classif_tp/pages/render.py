@@ -80,7 +80,7 @@ def _set_as_tex(root: ElementTree.Element) -> None:
     """No space around a sign, a bar, a slash or the comma of 0{,}5; and a bold 1."""
     for parent in root.iter():
         signs = [one for one in parent if one.tag != "mspace"]
-        for before, sign in pairwise([None, *signs]):
+        for before, sign in zip([None, *signs], signs, strict=False):
             opens = before is None or before.text in set("([{,;=<>≤≥≈")
             tight = {"|": True, "/": True, "−": opens, ",": len(signs) == 1}
             if tight.get(sign.text or ""):

@@ -48,7 +48,7 @@ def exam(
         raise Refusal(f"{folder} already exists. Name a new or an empty folder.")
 
     earlier = [exams.read(old) for old in avoid]
-    head = _course() | {"minutes": MINUTES, "language": None}
+    head: bank.Table = _course() | {"minutes": MINUTES, "language": None}
     head |= {key: earlier[0][key] for key in head} if earlier else {}
     head["chapters"] = chapters or head["chapters"]
     head["minutes"] = minutes or head["minutes"]
