@@ -182,9 +182,9 @@ def test_an_edit_as_text_or_in_the_notebook_reaches_the_open_page(preview, brows
     page.goto(f"{preview.address}chapters/01-first.html")
     copy = "scratch/chapters/01-first.md"
     preview.replace(copy, "quotes nothing", "was typed")
-    page.get_by_text("This sentence was typed.").wait_for()
+    page.get_by_text("This sentence was typed").wait_for()
     preview.replace("chapters/01-first.ipynb", "was typed", "was saved")
-    page.get_by_text("This sentence was saved.").wait_for()
+    page.get_by_text("This sentence was saved").wait_for()
     assert "The error is 0.1707." in page.locator("article").inner_text()
     page.close()
     preview.replace(copy, "was saved", "is kept {eval}`new`")
