@@ -1,3 +1,5 @@
+import warnings
+
 import contract
 import numpy as np
 import pytest
@@ -35,6 +37,8 @@ class Squared:
 
 @parametrize_with_checks([*EXACT, NETWORK])
 def test_scikit_learn_contract(estimator, check):
+    # Some checks give inputs near 100, of which a network rightly warns.
+    warnings.filterwarnings("ignore", "The network has learnt next to nothing")
     check(estimator)
 
 
