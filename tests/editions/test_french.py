@@ -9,6 +9,7 @@ import nbformat
 import pytest
 from bs4 import BeautifulSoup
 from editions import small_book
+from editions.previewing import Preview
 
 from book.translation import Pair
 
@@ -71,3 +72,18 @@ def test_each_edition_leads_to_its_own_notebooks(built):
         path = built[0] / "notebooks" / folder / "chapter-02-second.ipynb"
         text = "".join(cell.source for cell in nbformat.read(path, 4).cells)
         assert f"[{word} 1.1](https://example.org/{site}/chapters/01-first.html" in text
+
+
+def test_the_preview_shows_an_edit_of_either_language(built):
+    preview, name = Preview(built[0].parents[1]), "chapters/01-first"
+    try:
+        preview.replace(f"translations/fr/{name}.md", "Pour tout", "Quel que soit")
+        preview.says("Up to date")
+        assert "Quel que soit" in preview.page(name).text
+        preview.replace(f"{name}.ipynb", "For all", "For every")
+        preview.says("Up to date")
+        assert "For every" in preview.page(f"en/{name}").text
+        assert "For every" in preview.page(name).text
+    finally:
+        preview.process.terminate()
+        preview.process.communicate()
