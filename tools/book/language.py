@@ -1,19 +1,18 @@
 """The build's own words in the edition's language, and the link between editions."""
 
-import io
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from gettext import GNUTranslations, NullTranslations
+from gettext import NullTranslations
 from pathlib import Path
 from typing import Any
 
-from babel.messages.mofile import write_mo
-from babel.messages.pofile import read_po
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.locale import get_translation, translators
+
+from classif_tp.language import read_catalogue
 
 _ = get_translation("book")
 CATALOGUE = ("general", "book")
@@ -24,11 +23,7 @@ def catalogue(root: Path, language: str) -> NullTranslations:
     """Compiled as it is used, so that there is no compiled copy to go stale."""
     if language == "en":
         return NullTranslations()
-    compiled = io.BytesIO()
-    with (root / "translations" / language / "book.po").open("rb") as file:
-        write_mo(compiled, read_po(file, abort_invalid=True))
-    compiled.seek(0)
-    return GNUTranslations(compiled)
+    return read_catalogue(root / "translations" / language / "book.po")
 
 
 @contextmanager

@@ -54,8 +54,13 @@ def decimal(number: str) -> str:
 def _catalogue(language: str) -> gettext.NullTranslations:
     if language == "en":
         return gettext.NullTranslations()
+    return read_catalogue(FOLDER / f"{language}.po")
+
+
+def read_catalogue(path: Path) -> gettext.GNUTranslations:
+    """The translations in a .po file."""
     compiled = io.BytesIO()
-    with (FOLDER / f"{language}.po").open("rb") as file:
+    with path.open("rb") as file:
         write_mo(compiled, read_po(file, abort_invalid=True))
     compiled.seek(0)
     return gettext.GNUTranslations(compiled)
