@@ -24,6 +24,7 @@ QUOTE_CODE_OR_FORMULA = re.compile(
 )
 # No role can stand in a formula. This follows a value there, and prints nothing.
 IN_FORMULA = "{}{}{}"
+ROLE = "{{quoted}}`{}`"
 # The places of a cell in which no role can stand.
 PLAIN = ("alt", "slide")
 HEADER = "# Generated: what the cell above quotes.\n# fmt: off\n"
@@ -124,7 +125,7 @@ def fill_page(app: Sphinx, page: str, source: list[str]) -> None:
     if not str(app.env.doc2path(page)).endswith(".ipynb") or "{eval}" not in source[0]:
         return
     notebook = nbformat.reads(source[0], as_version=4)
-    if stale := fill(notebook, "{{quoted}}`{}`", IN_FORMULA):
+    if stale := fill(notebook, ROLE, IN_FORMULA):
         message = "No value is stored for %s: run `make refresh`."
         logging.getLogger(__name__).warning(message, stale[0], location=page)
     source[0] = nbformat.writes(notebook)

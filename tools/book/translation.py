@@ -95,7 +95,7 @@ class Pair:
 
     def text(self, english: Passage, values: dict[str, str], plain: bool) -> str:
         """The French with its values, or the English where no French can be shown."""
-        form, mark = ("{}", "") if plain else ("{{quoted}}`{}`", quotes.IN_FORMULA)
+        form, mark = ("{}", "") if plain else (quotes.ROLE, quotes.IN_FORMULA)
         passage = self.current(english)
         if not passage or not set(quotes.EVAL.findall(passage.text)) <= values.keys():
             return quotes.filled(english.text, values, form, mark)
