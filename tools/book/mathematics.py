@@ -7,6 +7,7 @@ each finished page, with its sidebars, through `typeset`.
 import math
 import re
 import shutil
+from collections.abc import Sequence
 from functools import cache, partial
 from html import unescape
 from pathlib import Path
@@ -53,15 +54,24 @@ def inline(setter: Typesetter, found: re.Match[str]) -> str:
     return formula if whole == formula else f'<span class="unbroken">{whole}</span>'
 
 
+def joined(
+    setter: Typesetter, tex: str, numbered: bool, rooms: Sequence[int]
+) -> tuple[str, int] | None:
+    """The formula on the fewest lines that one of the rooms holds, and that room."""
+    for wide in wider(tex):
+        need = math.ceil(SCALE * setter(wide, True).width) + NUMBER * numbered
+        if room := next((room for room in rooms if room > need), None):
+            return wide, room
+    return None
+
+
 def displayed(setter: Typesetter, found: re.Match[str]) -> str:
     """As it was written and, for where there is room, on fewer lines."""
     tex = tex_of(found)
     html = setter(tex, True).html
-    for wide in (setter(joined, True) for joined in wider(tex)):
-        need = math.ceil(SCALE * wide.width) + (NUMBER if found["number"] else 0)
-        if room := next((room for room in ROOMS if room > need), None):
-            html = f'<div class="wide-{room}">{wide.html}</div><div>{html}</div>'
-            break
+    if fewer := joined(setter, tex, bool(found["number"]), ROOMS):
+        wide = setter(fewer[0], True).html
+        html = f'<div class="wide-{fewer[1]}">{wide}</div><div>{html}</div>'
     return f"{found['open']}{html}</div>"
 
 

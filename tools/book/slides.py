@@ -3,6 +3,7 @@
 import base64
 import mimetypes
 import re
+from contextlib import suppress
 from functools import cache
 from html import escape
 from importlib.util import find_spec
@@ -19,12 +20,15 @@ from sphinx.application import Sphinx
 from sphinx.locale import get_translation
 
 from book.language import counterparts
+from book.mathematics import joined, typesetter
 from book.settings import chapter_of
 from book.slide_plan import plan
 
 _ = get_translation("book")
 CHAPTER = re.compile(r"chapters/(\d\d-.+)")
 DECK = Path(__file__).parent / "deck"
+# A slide's width, in em of its type at 32 px.
+ROOM = 37
 # The page's tree as it is before its slide marks are removed.
 MARKED: dict[str, nodes.document] = {}
 
@@ -57,6 +61,14 @@ def heading(text: str) -> nodes.raw:
     )
 
 
+def join_lines(app: Sphinx, formula: nodes.math_block) -> None:
+    """A formula that was broken for a phone is whole on a slide."""
+    with suppress(ValueError):  # The chapter's page reports wrong TeX.
+        numbered = bool(formula.get("number"))
+        if fewer := joined(typesetter(app), formula.astext(), numbered, [ROOM]):
+            formula[:] = [nodes.Text(fewer[0])]
+
+
 def chapter_html(app: Sphinx, page: str) -> BeautifulSoup:
     """The marked page, with its images inside and its links seen from `slides/`."""
     builder: Any = app.builder
@@ -64,6 +76,8 @@ def chapter_html(app: Sphinx, page: str) -> BeautifulSoup:
     tree.settings = builder.docsettings
     for image in tree.findall(nodes.image):
         image["uri"] = embedded(Path(app.srcdir) / image["uri"])
+    for formula in tree.findall(nodes.math_block):
+        join_lines(app, formula)
     for cell in tree.findall(nodes.container):
         if text := cell.get("cell_metadata", {}).get("slide"):
             cell.append(heading(text))
