@@ -9,9 +9,10 @@ from pathlib import Path
 
 import nbformat
 
+import sample_tp
 import sheets
 from book import language
-from book.translation import Pair, pairs
+from book.translation import SAMPLE_TP, Pair, pairs
 
 FOLDER = Path("_build/fr/sources")
 COPIED = (
@@ -26,11 +27,15 @@ TREES = ("chapters", "exercises", "docs", "_static", "lib/classif")
 
 
 def translated(pair: Pair) -> Iterator[tuple[Path, str]]:
-    """The French page and, for solutions, the sheet that is made from them."""
+    """The French page, and those that are made from it."""
     if pair.page.suffix == ".md":
         yield pair.page, pair.french_text()
         return
     notebook = pair.french_notebook()
+    if pair.page == Path(SAMPLE_TP):
+        for path, page in sample_tp.pages(notebook, "fr").items():
+            yield path, nbformat.v4.writes(page)
+        return
     yield pair.page, nbformat.v4.writes(notebook)
     if sheet_path := sheet_made_from(pair.page):
         try:
@@ -71,6 +76,7 @@ def update(root: Path, edited: Collection[Path] | None = None) -> set[Path]:
     """Follow the edited files, or all of them; return the files that changed."""
     folder, every = root / FOLDER, pairs(root)
     made = {pair.page for pair in every} | {sheet_made_from(p.page) for p in every}
+    made |= set(sample_tp.PAGES if Path(SAMPLE_TP) in made else ())
     copied = {Path(name) for name in COPIED} | {
         path.relative_to(root)
         for tree in TREES

@@ -6,13 +6,27 @@ They belong to no pack, so they have neither its stamp nor its first cell.
 from pathlib import Path
 
 import nbformat
+from nbformat import NotebookNode
 
+from classif_tp.language import _, speaking
 from classif_tp.pack.folder import SAMPLE
 from classif_tp.pack.source import Source
 
-FOLDER = Path(__file__).parents[1] / "exercises" / "tp"
+ROOT = Path(__file__).parents[1]
+PAGES = Path("exercises/tp/tp.ipynb"), Path("exercises/tp/solution.ipynb")
+
+
+def pages(notebook: NotebookNode, language: str) -> dict[Path, NotebookNode]:
+    """The stubs, which the first cell names, and the checks speak that language."""
+    notebook.metadata["tp"] = {"language": language}
+    first = notebook.cells[0]
+    with speaking(language):
+        for stub in "YOUR CODE HERE", "YOUR ANSWER HERE":
+            first.source = first.source.replace(stub, _(stub))
+    source = Source(notebook)
+    return dict(zip(PAGES, (source.release, source.model_answer()), strict=True))
+
 
 if __name__ == "__main__":
-    source = Source.read(SAMPLE)
-    nbformat.write(source.release, FOLDER / "tp.ipynb")
-    nbformat.write(source.model_answer(), FOLDER / "solution.ipynb")
+    for path, page in pages(nbformat.read(SAMPLE, 4), "en").items():
+        nbformat.write(page, ROOT / path)

@@ -8,8 +8,10 @@ import pytest
 from babel.messages.extract import extract_from_dir
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
+import french_sources
+import sample_tp
 from book import french, language, parity, passages, quotes
-from book.translation import Pair, pairs
+from book.translation import SAMPLE_TP, Pair, pairs
 
 ROOT = Path(__file__).parents[2]
 ENGLISH = "The risk is {eval}`a`, and $n = {eval}`b`$."
@@ -128,3 +130,12 @@ def test_every_word_of_the_build_has_its_french_with_the_same_blanks():
     for english in words:
         blanks = (re.findall(r"\{\w*\}|%s", w) for w in (english, catalogue[english]))
         assert sorted(next(blanks)) == sorted(next(blanks))
+
+
+def test_the_french_sample_tp_names_its_own_stubs_and_gives_no_answer():
+    pages = dict(french_sources.translated(Pair(ROOT, Path(SAMPLE_TP))))
+    release, model = (pages[path] for path in sample_tp.PAGES)
+    assert "YOUR" not in release and release.count("VOTRE RÉPONSE ICI") == 4
+    for answer in "Barème", "Utilisez la règle 3", "np.argmin(expected":
+        assert answer in model and answer not in release
+    assert "===" not in model and "HIDDEN" not in model

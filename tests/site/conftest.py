@@ -9,7 +9,7 @@ import pytest
 from built_site import EDITIONS, ENGLISH, NO_ENGLISH, SITE
 
 # These read the same in both editions, and test_drills.py measures every drill.
-SAME = re.compile(r"/(exams/\d|tp/|drills/\d|library|references)")
+SAME = re.compile(r"/(exams/\d|drills/\d|library|references)")
 
 
 def pytest_generate_tests(metafunc):

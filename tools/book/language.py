@@ -17,6 +17,7 @@ from classif_tp.language import read_catalogue
 _ = get_translation("book")
 CATALOGUE = ("general", "book")
 NAMES = {"en": "English", "fr": "Français"}
+IN_ENGLISH = "chapters/library"
 
 
 def catalogue(root: Path, language: str) -> NullTranslations:
@@ -65,7 +66,14 @@ def link(app: Sphinx, page: str, template: str, context: Any, tree: Any) -> None
     context["counterparts"] = counterparts(app.config, f"{page}.html")
 
 
+def mark_english(app: Sphinx, page: str, _: str, context: Any, tree: Any) -> None:
+    """So that a screen reader changes its voice."""
+    if page == IN_ENGLISH:
+        context["body"] = re.sub(r"<\w+", r'\g<0> lang="en"', context["body"], count=1)
+
+
 def setup(app: Sphinx) -> None:
     app.connect("config-inited", load, priority=50)
     app.connect("doctree-read", open_proofs)
     app.connect("html-page-context", link)
+    app.connect("html-page-context", mark_english)

@@ -12,10 +12,12 @@ import nbformat
 from nbformat import NotebookNode
 
 from book import french, glossary, parity, passages, quotes
+from book.language import IN_ENGLISH
 from book.passages import Passage
 
 FOLDER = Path("translations/fr")
-# The sheets are made from their solutions; the TP and the exams have their own French.
+SAMPLE_TP = "lib/classif_tp/sample.ipynb"
+# The sheets are made from their solutions, and the exams have their own French.
 PAGES = (
     "chapters/*.md",
     "chapters/*.ipynb",
@@ -24,7 +26,6 @@ PAGES = (
     "exercises/solutions/*.ipynb",
     "genindex.md",
 )
-IN_ENGLISH = ("chapters/library.md",)
 
 
 def alphabetical(passage: str) -> str:
@@ -130,4 +131,5 @@ class Pair:
 
 def pairs(root: Path) -> list[Pair]:
     pages = {path.relative_to(root) for glob in PAGES for path in root.glob(glob)}
-    return [Pair(root, p) for p in sorted(pages) if p.as_posix() not in IN_ENGLISH]
+    pages |= {Path(SAMPLE_TP)} if (root / "exercises/tp").is_dir() else set()
+    return [Pair(root, p) for p in sorted(pages) if p != Path(f"{IN_ENGLISH}.md")]
