@@ -51,7 +51,8 @@ def keep_tree(app: Sphinx, tree: nodes.document, page: str) -> None:
 
 def heading(text: str) -> nodes.raw:
     """A cell's `slide`: a line of title, then the words that lead to the result."""
-    markdown = MarkdownIt(options_update={"html": False}).use(
+    markdown = MarkdownIt(options_update={"html": False, "typographer": True})
+    markdown.enable("smartquotes").use(
         dollarmath_plugin, renderer=lambda tex, _options: rf"\({escape(tex)}\)"
     )
     title, _, lead = text.strip().partition("\n")
