@@ -153,7 +153,10 @@ def test_a_quiz_reads_as_moodle_reads_it(tmp_path):
         text = question.findtext("questiontext/text")
         fields = re.findall(r"\{\d:NUMERICAL:(.*?)(?<!\\)\}</p>", text)
         assert len(fields) == text.count("<li>") > 0 and "$" not in text
-        for right, *wrong in (field.split("~") for field in fields):
+        for right, *wrong, wide in (field.split("~") for field in fields):
+            # The longest choice sets the width of the box.
+            assert wide == quiz.WIDE
+            assert len(wide.split(":")[0][3:]) >= len(right.split(":")[0][1:])
             assert re.fullmatch(f"={number}:{number}", right)
             assert all(re.match(f"%0%{number}:{number}#", one) for one in wrong)
             assert not re.search(r"(?<!\\)\}", "".join(wrong))
@@ -163,6 +166,29 @@ def test_a_quiz_reads_as_moodle_reads_it(tmp_path):
     assert float(right[1:].split(":")[0]) == pytest.approx(spams / (spams + good))
     shown = html.unescape(wrong[0].partition("#")[2]).replace(r"\}", "}")
     assert shown.endswith(r"\(\frac{1}{2} &lt; x\)</span> ~ \#1")
+
+
+@pytest.mark.parametrize(
+    ("answer", "tolerance", "slip", "typed", "hinted"),
+    [
+        (3, 0, 1 / 6, 0.167, True),
+        (0.4887, 0.004887, 1.875, 1.88, True),
+        (0.5, 0.005, 0.1, 0.104, True),
+        (2376, 0, 2375, 2374.9, False),
+        (713.5, 0.2, 715, 713.9, False),
+    ],
+)
+def test_a_rounded_slip_keeps_its_hint(answer, tolerance, slip, typed, hinted):
+    part = problem.Part("", 1, "", answer, tolerance, [(slip, "Hint")])
+    value, reach = re.search(r"~%0%(.*?):(.*?)#Hint", quiz._field(part, 1)).groups()
+    assert (abs(typed - float(value)) <= float(reach)) == hinted
+
+
+def test_a_quiz_says_when_three_digits_are_too_few(tmp_path):
+    assert tp("quiz", "--out", tmp_path / "quiz.xml", "--chapters", 3)[0] == 0
+    for question in ElementTree.parse(tmp_path / "quiz.xml").iter("questiontext"):
+        text = question.findtext("text")
+        assert "whole number in full" in text and "more if the question asks" in text
 
 
 def test_numbers_and_french_typography():

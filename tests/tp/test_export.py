@@ -140,7 +140,8 @@ def test_only_finished_feedback_is_zipped_and_as_moodle_names_it(marked):
 
 def test_a_student_s_html_is_text_even_without_the_page_s_policy(graded):
     pack = Pack.open(graded)
-    page = render("feedback.html", source=pack.source, paper=load_papers(pack)[1])
+    paper = load_papers(pack)[1]
+    page = render("feedback.html", source=pack.source, paper=paper, to="<i>")
     assert "&lt;script&gt;" in page and "<msup>" in page
     for live in ["<script", "<img src=x", "<i>", 'href="javascript']:
         assert live not in page

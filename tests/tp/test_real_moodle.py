@@ -4,6 +4,7 @@ Their notebooks answer source.json, which has four tests and nothing to mark by 
 """
 
 import csv
+import html
 import os
 import shutil
 import time
@@ -91,6 +92,21 @@ def test_every_mark_reaches_its_student(take, archive, worksheet, grades):
     assert ('"Released"' in sent.said) == (worksheet == "flow")
     assert ("are revealed" in sent.said) == worksheet.endswith("blind")
     assert bool(sent.listed) == (worksheet in ("indiv", "teams", "teams-fr"))
+
+
+@pytest.mark.parametrize(
+    ("archive", "worksheet", "number", "name"),
+    [
+        ("indiv-flat", "indiv", 3, "Seán O'Brien"),
+        ("teams", "teams", 1, "A & B"),
+        ("teams", "teams", 2, "L'équipe_2"),
+    ],
+)
+def test_a_page_has_the_name_that_the_zip_mangles(
+    take, archive, worksheet, number, name
+):
+    Sent(pack := take(archive), worksheet)
+    assert f"<h1>Feedback for {name}</h1>" in html.unescape(feedback(pack, number))
 
 
 def test_the_late_the_draft_and_the_reopened_are_listed(take):

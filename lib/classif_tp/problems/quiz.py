@@ -16,6 +16,10 @@ POOL = 20
 # Moodle's themes draw no rules in a table, and leave no room between its columns.
 TABLE = '<table class="table table-sm table-bordered" style="width:auto">'
 
+# A box is as wide as its longest choice, which would tell the length of the answer.
+# So each has this choice too, worth nothing.
+WIDE = "%0%-9999999999999999:0"
+
 
 def write(out: Path, problems: list[Problem], language: str, rng: Random) -> list[str]:
     """Write the file; gives lines that say what it holds."""
@@ -52,8 +56,9 @@ def _question(text: Text, number: int) -> Element:
     least = min(part.points for part in text.parts)
     body += _list([web.block(p.ask) + _field(p, least) for p in text.parts])
     form = _(
-        "Type each answer as a number with a decimal point, such as `0.417`: exact, or "
-        "to three significant digits or more. Moodle reads no fraction or percentage."
+        "Give a whole number in full. Give any other with a decimal point, as in "
+        "`0.417`, to at least three significant digits, or more if the question asks. "
+        "Type no fraction or percentage: Moodle would read `3/4` as 3."
     )
     question = Element("question", type="cloze")
     _add(question, "name", f"{text.title} {number:02}")
@@ -70,14 +75,23 @@ def _question(text: Text, number: int) -> Element:
 
 def _field(part: Part, least: float) -> str:
     """The box of one answer. Its weight must be a whole number."""
-    tolerance = _number(part.tolerance)
-    choices = [f"={_number(part.answer or 0)}:{tolerance}"]
+    choices = [f"={_number(part.answer or 0)}:{_number(part.tolerance)}"]
     for value, hint in part.wrong:
         # Moodle decodes entities once, after it has cut the field at each ~ and }.
         safe = html.escape(web.line(hint), quote=False).replace("#", r"\#")
         safe = safe.replace("}", r"\}").replace("~", "&#126;")
-        choices.append(f"%0%{_number(value)}:{tolerance}#{safe}")
+        choices.append(f"%0%{_number(value)}:{_number(_reach(part, value))}#{safe}")
+    choices.append(WIDE)
     return f"<p>{{{round(part.points / least)}:NUMERICAL:{'~'.join(choices)}}}</p>"
+
+
+def _reach(part: Part, slip: float) -> float:
+    """How far from a slip its hint is given: rounding to three digits must keep it."""
+    if not part.tolerance and slip == round(slip):
+        return 0
+    others = [part.answer or 0, *(value for value, _ in part.wrong if value != slip)]
+    halfway = min(abs(slip - other) for other in others) / 2
+    return min(max(part.tolerance, abs(slip) / 200), halfway)
 
 
 def _number(value: float) -> str:

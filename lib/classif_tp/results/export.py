@@ -61,7 +61,7 @@ def export(
         if worksheet:
             text = _csv([header, *(row.cells for row in filled)])
             write_to_disk(draft / "worksheet.csv", text.encode("utf-8-sig"))
-        _write_feedback(draft, pack, students, names)
+        _write_feedback(draft, pack, students, names, roster.teams)
         summary = summary_page(source, students, papers)
         write_to_disk(draft / "summary.html", summary.encode())
 
@@ -152,18 +152,28 @@ def _comment(paper: Paper, source: Source) -> str:
 
 
 def _write_feedback(
-    out: Path, pack: Pack, students: list[Student], names: dict[str, str]
+    out: Path,
+    pack: Pack,
+    students: list[Student],
+    names: dict[str, str],
+    teams: dict[str, str],
 ) -> None:
     """The zip has only finished papers: Moodle attaches each page, and notifies."""
     held = {s.paper for s in students if s.held}
-    papers = {s.paper.submission.key: s.paper for s in students if s.paper}
+    papers = {s.paper.submission.key: (s.paper, s.name) for s in students if s.paper}
     source, shown = pack.source, pack.setting("show_rubric", False)
     zipped = io.BytesIO()
     with zipfile.ZipFile(zipped, "w", zipfile.ZIP_DEFLATED) as archive:
-        for key, paper in papers.items():
+        for key, (paper, name) in papers.items():
+            # The worksheet spells a name in full. Moodle's zip has O'Neil as ONeil.
+            to = teams.get(key) or name
             with speaking(source.language):
                 page = render(
-                    "feedback.html", source=source, paper=paper, show_rubric=shown
+                    "feedback.html",
+                    source=source,
+                    paper=paper,
+                    to=to,
+                    show_rubric=shown,
                 ).encode()
             write_to_disk(out / "feedback" / names[key], page)
             if paper.grade is not None and paper not in held:
