@@ -50,6 +50,7 @@ sphinx:
     # sphinx-proof's own index is a list of bare labels.
     html_domain_indices: [py-modindex]
     latex_domain_indices: false
+    today_fmt: "%-d %B %Y"
     latex_additional_files: [tools/book.sty]
     latex_elements:
       papersize: a4paper

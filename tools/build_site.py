@@ -35,8 +35,9 @@ def main() -> None:
     first, *others = languages = settings.read(ROOT).languages
     if "fr" in languages:
         french_sources.update(ROOT)
+    is_site = "--builder" not in sys.argv
     # An edition that is gone, or whose build fails, must not stay published.
-    for code in NAMES:
+    for code in NAMES if is_site else ():
         shutil.rmtree(SITE / code, ignore_errors=True)
     outputs = {first: ROOT} | {code: ROOT / "_build" / code for code in others}
     builds = [
@@ -49,7 +50,7 @@ def main() -> None:
     ]
     if any([build.wait() for build in builds]):  # noqa: C419
         sys.exit(1)
-    for code in others if "--builder" not in sys.argv else ():
+    for code in others if is_site else ():
         shutil.copytree(outputs[code] / "_build/html", SITE / code)
         # Binder, Colab and a JupyterHub are given this one folder.
         shutil.copytree(SITE / code / FOLDER, SITE / FOLDER / code)

@@ -1,5 +1,6 @@
 """A small book in French first, of which one passage is stale."""
 
+import re
 import shutil
 import sys
 from dataclasses import replace
@@ -30,6 +31,7 @@ def built(tmp_path_factory):
         replace(p, text=p.text.replace("For all", "Pour tout").replace("error is", ":"))
         for p in pair.english
     ]
+    passages = [replace(p, text=re.sub("^# ", "# L'un : ", p.text)) for p in passages]
     caption = next(i for i, p in enumerate(passages) if p.key.endswith("caption"))
     passages[caption] = replace(passages[caption], digest="00000000", text="Périmé.")
     (folder / pair.file).parent.mkdir(parents=True)
@@ -72,6 +74,15 @@ def test_each_edition_leads_to_its_own_notebooks(built):
         path = built[0] / "notebooks" / folder / "chapter-02-second.ipynb"
         text = "".join(cell.source for cell in nbformat.read(path, 4).cells)
         assert f"[{word} 1.1](https://example.org/{site}/chapters/01-first.html" in text
+
+
+def test_the_pdf_names_statements_in_french_and_leaves_the_site_whole(built):
+    folder = built[0].parents[1]
+    small_book.run(sys.executable, folder / "tools/build_site.py", "--builder", "latex")
+    (tex,) = (path.read_text("utf-8") for path in folder.glob("_build/latex/*.tex"))
+    assert r"\chapter{L’un" in tex and "{note}{Théorème 1.1" in tex
+    assert "{None:" not in tex
+    assert (built[0] / "en/chapters/01-first.html").exists()
 
 
 def test_the_preview_shows_an_edit_of_either_language(built):

@@ -8,11 +8,13 @@ import math
 import re
 import shutil
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache, partial
 from html import unescape
 from pathlib import Path
 from typing import Any
 
+from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.util import logging
 
@@ -63,6 +65,15 @@ def joined(
         if room := next((room for room in rooms if room > need), None):
             return wide, room
     return None
+
+
+def join_lines(app: Sphinx, tree: nodes.document, room: int) -> None:
+    """For a slide or a printed page, whose width is known."""
+    for formula in tree.findall(nodes.math_block):
+        numbered = bool(formula.get("number"))
+        with suppress(ValueError):  # The site's page reports wrong TeX.
+            if fewer := joined(typesetter(app), formula.astext(), numbered, [room]):
+                formula[:] = [nodes.Text(fewer[0])]
 
 
 def displayed(setter: Typesetter, found: re.Match[str]) -> str:

@@ -1,10 +1,24 @@
 """The printed book."""
 
+import re
+
 from docutils import nodes
 from sphinx import addnodes
 from sphinx.application import Sphinx
+from sphinx.locale import get_translation
+from sphinx.writers.latex import LaTeXTranslator
+from sphinx_proof.nodes import (
+    NODE_TYPES,
+    depart_latex_admonition,
+    visit_latex_admonition,
+)
+
+from book.mathematics import join_lines
 
 FIRST_APPENDIX = "chapters/notation"
+ROOM = 44  # The width of a box, in em.
+LONG_NAME = re.compile(r"\w{17}")
+KOREAN = re.compile("([가-힣]+)")
 
 
 def latex(code: str) -> nodes.raw:
@@ -24,6 +38,43 @@ def label_citations(node: nodes.Element, page: str) -> None:
             node.insert(0, latex(label))
 
 
+def mark_korean(book: nodes.document) -> None:
+    """The glossary's Korean needs a font of its own."""
+    for text in [text for text in book.findall(nodes.Text) if KOREAN.search(text)]:
+        parts = [
+            latex(rf"{{\koreanfont {part}}}") if i % 2 else nodes.Text(part)
+            for i, part in enumerate(KOREAN.split(text))
+        ]
+        text.parent.replace(text, parts)
+
+
+def open_statement(writer: LaTeXTranslator, statement: nodes.Element) -> None:
+    """sphinx-proof's is in English, and is lost under a title with an apostrophe."""
+    page, label = writer.curfilestack[-1], statement["label"]
+    numbers = writer.builder.env.toc_fignumbers[page][statement["countertype"]]
+    name = get_translation("proof")(statement["realtype"].title())
+    number = ".".join(map(str, numbers[statement["ids"][0]]))
+    statement.next_node(nodes.title).insert(0, nodes.Text(f"{name} {number}"))
+    writer.body.append(rf"\phantomsection\label{{{page}:{label}}}")
+    visit_latex_admonition(writer)
+
+
+def close_statement(writer: LaTeXTranslator, _: nodes.Element) -> None:
+    depart_latex_admonition(writer)
+
+
+def widen_names(table: nodes.table) -> None:
+    """Equal columns, where LaTeX would squeeze a long name beside long sentences."""
+    rows = table.findall(nodes.row)
+    names = (
+        n for row in rows for cell in row[:-1] for n in cell.findall(nodes.literal)
+    )
+    if any(LONG_NAME.search(name.astext()) for name in names):
+        table["classes"] += ["colwidths-given", "longtable"]
+        for column in table.findall(nodes.colspec):
+            column["colwidth"] = 1
+
+
 def prepare_pdf(app: Sphinx, book: nodes.document, _: str) -> None:
     """Number as the site does; drop folded code, and the blank line in empty cells."""
     if app.builder.format != "latex":
@@ -38,6 +89,10 @@ def prepare_pdf(app: Sphinx, book: nodes.document, _: str) -> None:
             page.insert(0, latex(r"\setcounter{secnumdepth}{2}"))
     book.insert(0, latex(r"\setcounter{secnumdepth}{-1}"))
     label_citations(book, app.config.root_doc)
+    mark_korean(book)
+    join_lines(app, book, ROOM)
+    for table in book.findall(nodes.table):
+        widen_names(table)
     for box in list(book.findall(nodes.container)):
         if "cell_input" in box["classes"] and "tag_hide-input" in box.parent["classes"]:
             box.parent.remove(box)
@@ -47,4 +102,7 @@ def prepare_pdf(app: Sphinx, book: nodes.document, _: str) -> None:
 
 
 def setup(app: Sphinx) -> None:
+    app.setup_extension("sphinx_proof")
+    for kind in NODE_TYPES.values():
+        app.add_node(kind, override=True, latex=(open_statement, close_statement))
     app.connect("doctree-resolved", prepare_pdf)

@@ -3,7 +3,6 @@
 import base64
 import mimetypes
 import re
-from contextlib import suppress
 from functools import cache
 from html import escape
 from importlib.util import find_spec
@@ -20,7 +19,7 @@ from sphinx.application import Sphinx
 from sphinx.locale import get_translation
 
 from book.language import counterparts
-from book.mathematics import joined, typesetter
+from book.mathematics import join_lines
 from book.settings import chapter_of
 from book.slide_plan import plan
 
@@ -62,14 +61,6 @@ def heading(text: str) -> nodes.raw:
     )
 
 
-def join_lines(app: Sphinx, formula: nodes.math_block) -> None:
-    """A formula that was broken for a phone is whole on a slide."""
-    with suppress(ValueError):  # The chapter's page reports wrong TeX.
-        numbered = bool(formula.get("number"))
-        if fewer := joined(typesetter(app), formula.astext(), numbered, [ROOM]):
-            formula[:] = [nodes.Text(fewer[0])]
-
-
 def chapter_html(app: Sphinx, page: str) -> BeautifulSoup:
     """The marked page, with its images inside and its links seen from `slides/`."""
     builder: Any = app.builder
@@ -77,8 +68,7 @@ def chapter_html(app: Sphinx, page: str) -> BeautifulSoup:
     tree.settings = builder.docsettings
     for image in tree.findall(nodes.image):
         image["uri"] = embedded(Path(app.srcdir) / image["uri"])
-    for formula in tree.findall(nodes.math_block):
-        join_lines(app, formula)
+    join_lines(app, tree, ROOM)
     for cell in tree.findall(nodes.container):
         if text := cell.get("cell_metadata", {}).get("slide"):
             cell.append(heading(text))
