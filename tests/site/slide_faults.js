@@ -7,7 +7,10 @@
     const box = part.getBoundingClientRect();
     return box.width && (box.right > 1280 || box.left < 0 || box.bottom > room.bottom + 6);
   });
-  if (outside || room.bottom > 720) faults.push("overflows");
+  const edge = (part, side) => part.getBoundingClientRect()[side];
+  const spills = [...body.querySelectorAll("pre.printed")].some((text) => text.scrollWidth > text.clientWidth + 1)
+    || [...body.querySelectorAll(".eqno")].some((number) => edge(number.parentElement.querySelector("svg"), "right") > edge(number, "left"));
+  if (outside || spills || room.bottom > 720) faults.push("overflows");
   for (const part of slide.querySelectorAll(".frame :is(h2, p, li, td, pre, output)")) {
     const size = parseFloat(getComputedStyle(part).fontSize);
     if (size < (part.closest("pre, table, header") ? 22 : 24)) faults.push(`text of ${size} px`);
