@@ -47,7 +47,8 @@ class Drills(SphinxDirective):
         if not sections:
             raise self.error(f"No problem is of chapter {self.arguments[0]}.")
         advice = _(
-            "Type a fraction, or a number to three significant digits, and press Enter."
+            "Type a whole number in full. For any other, type a fraction, or three "
+            "significant digits unless more are asked for. Then press Enter."
         )
         return [nodes.paragraph("", str(advice), classes=["drill"]), *sections]
 
