@@ -38,5 +38,5 @@ def test_the_reference_links_every_estimator_to_its_source(visit):
     page = visit("chapters/library.html")
     for name in set(classif.__all__) - {"datasets", "laws", "metrics"}:
         assert page.locator(f"[id='classif.{name}'] .viewcode-link").count() == 1, name
-    attributes = page.locator("dd strong").all_inner_texts()
+    attributes = page.locator("dd strong").all_text_contents()
     assert "support_" in " ".join(attributes) and "coef" not in attributes
