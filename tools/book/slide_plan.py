@@ -68,7 +68,8 @@ def from_cell(cell: Tag) -> Iterator[Slide]:
         first, *rest = children(heading.extract())
         title, lead = first.decode_contents(), html(rest)
     printed = cell.select(".output.stream pre, .output.text_plain pre")
-    shown = "".join(f'<pre class="printed">{escape(p.text)}</pre>' for p in printed)
+    texts = (escape(output.text).replace(",", ",<wbr>") for output in printed)
+    shown = "".join(f'<pre class="printed">{text}</pre>' for text in texts)
     slides = []
     if has(cell, "tag_slide"):
         code = code_blocks(cell.select(".cell_input pre")[0])
