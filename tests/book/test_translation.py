@@ -5,7 +5,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from babel.messages.extract import extract_from_dir
+from messages import messages_in
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 import french_sources
@@ -123,8 +123,7 @@ def test_the_books_french_has_the_formulas_references_and_values_of_its_english(
 
 
 def test_every_word_of_the_build_has_its_french_with_the_same_blanks():
-    sources = [("**.py", "python"), ("**.html", "jinja2")]
-    words = {found[2] for found in extract_from_dir(ROOT / "tools", sources)}
+    words = messages_in(ROOT / "tools")
     catalogue = language.catalogue(ROOT, "fr")._catalog
     assert words <= catalogue.keys()
     for english in words:

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from babel.messages.extract import extract_from_dir
 from babel.messages.pofile import read_po
+from messages import messages_in
 from tp.making import (
     FRENCH,
     entry,
@@ -27,8 +27,7 @@ from classif_tp.pack.folder import SAMPLE, Pack
 from classif_tp.pack.self_checks import MESSAGES
 from classif_tp.pack.source import Source
 
-METHODS = [("**.py", "python"), ("**.html", "jinja2.ext:babel_extract")]
-USED = {found[2] for found in extract_from_dir(FOLDER.parent, METHODS)}
+USED = messages_in(FOLDER.parent)
 
 
 def in_french(notebook, language="fr"):
