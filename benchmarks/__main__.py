@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import redirect_stdout
 
 from benchmarks import (
+    building,
     chapters,
     copying,
     editing,
@@ -35,6 +36,7 @@ PARTS: dict[str, Callable[[], None]] = {
     "million": million.main,
     "chapters": chapters.main,
     "editing": editing.main,
+    "building": building.main,
     "phone": phone.main,
     "copying": copying.main,
     "grading": grade,

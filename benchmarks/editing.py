@@ -3,12 +3,12 @@
 import re
 import subprocess
 import sys
-import tempfile
 import time
 from pathlib import Path
 from urllib.request import urlopen
 
 from benchmarks import page
+from benchmarks.building import make, new_clone
 from benchmarks.page import figure, verdict
 
 CHAPTER = "chapters/07-trees"
@@ -50,14 +50,9 @@ def preview(folder: Path) -> list[float]:
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as name:
-        subprocess.run(["git", "clone", "--quiet", page.ROOT, name], check=True)
-        Path(name, ".venv").symlink_to(sys.prefix)
-        first, text, notebook = preview(Path(name))
-        start = time.perf_counter()
-        quick = ["make", "--old-file", ".venv/ready", "quick"]
-        subprocess.run(quick, cwd=name, check=True, stdout=subprocess.DEVNULL)
-        checked = time.perf_counter() - start
+    with new_clone() as folder:
+        first, text, notebook = preview(folder)
+        checked = make(folder, "quick")
     waits = [
         ("`make preview`, an edit as text", text, 10),
         ("`make preview`, an edit of the notebook", notebook, 10),
