@@ -13,8 +13,14 @@ const addressTarget = () => document.getElementById(decodeURIComponent(location.
 const unfold = (element) => element?.closest(".toggle-hidden")?.querySelector(".toggle-button")?.click();
 
 function showTarget() {
-  unfold(addressTarget());
-  addressTarget()?.scrollIntoView({ behavior: "instant" });
+  const target = addressTarget();
+  if (!target) return;
+  // All that is above the target needs its size, or the target would move later.
+  for (const section of document.querySelectorAll("article section")) {
+    if (target.compareDocumentPosition(section) & Node.DOCUMENT_POSITION_PRECEDING) section.classList.add("laid-out");
+  }
+  unfold(target);
+  target.scrollIntoView({ behavior: "instant" });
 }
 
 // Mark the words that the search was asked for. Escape clears them.
@@ -101,10 +107,27 @@ function showCurrentChapter() {
   if (top < 0 || top > height - 100) list.scrollBy({ top: top - height / 3, behavior: "instant" });
 }
 
+// A page that is reloaded, or returned to, is laid out whole: its place is kept in pixels.
+const isNewVisit = performance.getEntriesByType("navigation")[0]?.type === "navigate";
+document.documentElement.classList.toggle("opening", isNewVisit);
+
 // Come back to the target as what is above it gets its size, until the reader moves.
-let landing = performance.getEntriesByType("navigation")[0]?.type === "navigate";
+let landing = isNewVisit;
 const land = () => landing && showTarget();
 for (const name of ["wheel", "pointerdown", "keydown"]) addEventListener(name, () => (landing = false), { passive: true });
+
+// One at a time, so that the page answers the reader meanwhile.
+async function layOutSections() {
+  const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+  await document.fonts.ready;
+  await painted();
+  land();
+  for (const section of document.querySelectorAll(".opening article section > section:not(.laid-out)")) {
+    section.classList.add("laid-out");
+    await painted();
+  }
+  document.documentElement.classList.remove("opening");
+}
 
 addEventListener("DOMContentLoaded", () => {
   letWideFiguresScroll();
@@ -114,12 +137,17 @@ addEventListener("DOMContentLoaded", () => {
   showCurrentChapter();
   land();
 });
-addEventListener("load", () => document.fonts.ready.then(() => requestAnimationFrame(() => setTimeout(land))));
+addEventListener("load", () => {
+  document.querySelectorAll("button.toggle-button").forEach((button) => (button.ariaLabel = say("fold")));
+  layOutSections();
+});
 addEventListener("hashchange", showTarget);
 addEventListener("beforeprint", () => loadPictures(document));
 
 addEventListener("click", (event) => {
   if (event.target.closest(".primary-toggle")) requestAnimationFrame(showCurrentChapter);
+  const counterpart = event.target.closest("a.counterpart");
+  if (counterpart) counterpart.hash = location.hash;
   // A drawer closes when one of its links is followed.
   event.target.closest("a[href]")?.closest("dialog")?.close();
 }, true);

@@ -33,7 +33,8 @@
 
   window.faults = {
     async unfold() {
-      document.head.insertAdjacentHTML("beforeend", "<style>* { transition: none !important } section { content-visibility: visible !important }</style>");
+      document.documentElement.classList.remove("opening");
+      document.head.insertAdjacentHTML("beforeend", "<style>* { transition: none !important }</style>");
       all("details").forEach((fold) => (fold.open = true));
       all(".toggle-hidden").forEach((fold) => fold.classList.remove("toggle-hidden"));
       await Promise.all(all("img").map((image) => new Promise((done) => {

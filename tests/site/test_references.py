@@ -60,6 +60,33 @@ def test_no_link_in_a_page_is_dead(site, edition):
     assert dead == [] and precise > 500
 
 
+@pytest.mark.parametrize("width", [390, 1280])
+def test_a_link_to_a_section_lands_on_it_and_a_reload_stays_there(visit, width):
+    page = visit("chapters/index.html")
+    page.set_viewport_size({"width": width, "height": 800})
+
+    def top(label):
+        page.wait_for_function("!document.querySelector('html.opening')")
+        return page.locator(f"#{label}").evaluate(
+            "node => node.closest('section').getBoundingClientRect().top"
+        )
+
+    visit("chapters/02-risk.html#sec-linear-risk")
+    assert 0 <= top("sec-linear-risk") < 150
+    page.reload()
+    assert 0 <= top("sec-linear-risk") < 150
+    # A reader who scrolls at once is not carried away either.
+    visit("chapters/07-trees.html#quick-questions").mouse.wheel(0, 1)
+    assert 0 <= top("quick-questions") < 150
+    # This link is followed while the sections above are still being laid out.
+    visit("chapters/04-neighbours.html")
+    last = page.evaluate("""() => {
+        const links = document.querySelectorAll(".page-toc .toc-h2 > a");
+        links[links.length - 3].click();
+        return location.hash.slice(1) }""")
+    assert 0 <= top(last) < 150
+
+
 def test_a_citation_opens_its_entry_which_leads_back(visit):
     page = visit("chapters/08-svm.html")
     sentence = page.locator(
@@ -114,7 +141,7 @@ def test_every_term_points_at_a_passage_and_is_in_the_index(site):
 
 def test_every_term_is_found_in_each_language_with_or_without_accents(visit):
     page = visit("search.html")
-    first_two = """async words => Promise.all((await hitsFor(british(words)))
+    first_two = """async words => Promise.all((await hitsFor(spelled(words)))
         .slice(0, 2).map(async hit => (await hit.data()).meta.url))"""
     indexed = """async () => Object.keys((await (await import(
         new URL("pagefind/pagefind.js", location.href))).filters()).term)"""
@@ -141,6 +168,7 @@ def test_every_term_is_found_in_each_language_with_or_without_accents(visit):
         ("validation croisee", "04-neighbours", "Definition 4."),
         ("neighbors", "0[14]-", "eighbour"),
         ("EM", "05-mixtures", "Definition 5."),
+        ("theorem 2.2", "02-risk", "Theorem 2.2"),
         ("KKT", "08-svm", "8."),
         ("bias-variance", "04-neighbours", "ias"),
         ("Hoeffd", "(03-consistency|glossary)", "Hoeffding"),
@@ -168,6 +196,16 @@ def test_the_page_that_a_hit_opens_marks_the_word_and_no_longer_one(visit, editi
     assert set(map(str.upper, page.locator("mark.found").all_text_contents())) == {"EM"}
     page.keyboard.press("Escape")
     assert page.locator("mark.found").count() == 0
+
+
+def test_a_french_query_needs_no_ligature_and_marks_no_small_word(visit, edition):
+    page = visit(f"{edition}search.html?q=noeud+de+l'arbre")
+    if page.locator("html").get_attribute("lang") != "fr":
+        pytest.skip("This edition is not the French one.")
+    page.locator("#passages a").first.click()
+    page.locator("mark.found").first.wait_for(state="attached")
+    marked = set(page.locator("mark.found").all_text_contents())
+    assert "nœud" in marked and not {"de", "l"} & marked
 
 
 @pytest.mark.parametrize("words", ["zzzzqq", "risk zzzzqq", "riskzzzzqq"])

@@ -14,7 +14,7 @@ _ = get_translation("book")
 
 
 def add_folders(app: Sphinx, config: Config) -> None:
-    config.templates_path.append(str(HERE / "templates"))
+    config.templates_path.insert(0, str(HERE / "templates"))
     config.html_static_path.append(str(HERE / "static"))
 
 
@@ -34,6 +34,7 @@ def give_words(app: Sphinx, page: str, template: str, context: Any, tree: Any) -
     """What the templates and the scripts say, in the page's language."""
     words = {
         "scroll": _("Scroll sideways"),
+        "fold": _("Show or hide"),
         "search": _("Search"),
         "needs_script": _("The search needs JavaScript."),
         "try_index": _("Try the index."),
@@ -43,9 +44,28 @@ def give_words(app: Sphinx, page: str, template: str, context: Any, tree: Any) -
         "many": _("{count} passages for “{words}”."),
     }
     context["words"] = {name: str(sentence) for name, sentence in words.items()}
+    context["in_language"] = in_language
+
+
+def in_language(html: str) -> str:
+    """The labels that the theme leaves in English."""
+    for english, label in {
+        "Toggle primary sidebar": _("The book's contents"),
+        "Toggle secondary sidebar": _("The page's contents"),
+        "Main": _("The book's contents"),
+        "Search this book...": _("Search the book"),
+    }.items():
+        html = html.replace(f'="{english}"', f'="{label}"')
+    return html
+
+
+def name_folds(app: Sphinx, config: Config) -> None:
+    config.nb_code_prompt_show = str(_("Show the code"))
+    config.nb_code_prompt_hide = str(_("Hide the code"))
 
 
 def setup(app: Sphinx) -> None:
     app.connect("config-inited", add_folders)
+    app.connect("config-inited", name_folds)
     app.connect("html-page-context", give_words)
     app.connect("html-page-context", drop_scripts, priority=900)

@@ -5,6 +5,7 @@ a section. So a hit opens the page where the words are, and not at its top.
 """
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -25,6 +26,7 @@ from book.plain_text import plain_text
 from book.typesetter import Typesetter
 
 HEADINGS = ["h1", "h2", "h3", "h4"]
+NUMBERED = re.compile(r"^\w+\s\w+\.\d+")
 
 
 @dataclass
@@ -75,8 +77,9 @@ def record(passage: Passage, terms: list[glossary.Term], language: str) -> str:
     """A page for Pagefind. Its filters match whole words, and put a passage first."""
     defined = [term for term in terms if term.label in passage.anchors]
     listed = [term for term in terms if term.anchor in passage.anchors]
+    names = [name for term in defined + listed for name in term.names]
     filters = {
-        "term": {glossary.fold(name) for t in defined + listed for name in t.names},
+        "term": set(map(glossary.fold, names + NUMBERED.findall(passage.title))),
         "defines": words_of(*(name for term in defined for name in term.names)),
         "heading": words_of(passage.title, *passage.anchors)
         if passage.weight == 1

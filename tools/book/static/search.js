@@ -1,6 +1,16 @@
 // The search page. tools/book/search.py writes the index that it reads.
 const PAGE_SIZE = 20;
 
+// Small words are neither required of a passage nor marked in it, unless they stand alone.
+const SMALL_WORD = /^(an?|and|of|the|to|in|[dl]|qu|de|des|du|la|les?|une?|et|en)$/i;
+function telling(words) {
+  const kept = words.filter((word) => !SMALL_WORD.test(word));
+  return kept.length ? kept : words;
+}
+
+// Few keyboards have the œ of "nœud".
+const spelled = (words) => british(words.replace(/oe(?=u|il)/gi, "œ"));
+
 const british = (words) =>
   !document.documentElement.lang.startsWith("en") ? words : words
     .replace(/\b(neighb|col|behavi)or/gi, "$1our")
@@ -25,17 +35,17 @@ async function inText(pagefind, words) {
   return hits;
 }
 
-// First a term of the glossary, where it is defined and then its entry; then the passages
-// that define a longer term, those whose heading or label has the words, and the rest.
+// First a statement by its number, or a term where it is defined and then its entry; then the
+// passages that define a longer term, those whose heading or label has the words, and the rest.
 async function hitsFor(query) {
   const pagefind = await import(new URL("pagefind/pagefind.js", location.href));
-  const text = await inText(pagefind, query.normalize("NFC").match(/[\p{L}\p{N}_]+/gu));
+  const text = await inText(pagefind, telling(query.normalize("NFC").match(/[\p{L}\p{N}_]+/gu)));
   const rank = new Map(text.map((hit, i) => [hit.id, i]));
   const place = (hit) => rank.get(hit.id) ?? text.length;
   const having = async (filters) => (await pagefind.search(null, { filters })).results
     .map((hit) => text[rank.get(hit.id)] ?? hit).sort((a, b) => place(a) - place(b));
 
-  const words = fold(query).split(" "), terms = await having({ term: fold(query) });
+  const words = telling(fold(query).split(" ")), terms = await having({ term: fold(query) });
   for (const hit of terms) hit.isEntry = (await hit.data()).meta.url.includes("#term-");
   terms.sort((a, b) => a.isEntry - b.isEntry);
   const hits = [...terms, ...await having({ defines: words }), ...await having({ heading: words }), ...text];
@@ -47,7 +57,7 @@ function item(data, query) {
   // tools/book/plain_text.py holds a formula together with this blank.
   const spaced = (text) => text.replaceAll("\u2800", " ");
   const forms = marked(data).filter((form) => !form.includes(" "));
-  const words = [...new Set([...fold(query).split(" "), ...forms])].join(" ");
+  const words = telling([...new Set([...fold(query).split(" "), ...forms])]).join(" ");
   const href = data.meta.url.replace("#", `?words=${encodeURIComponent(words)}#`);
   const row = element("li");
   row.append(
@@ -65,7 +75,7 @@ addEventListener("DOMContentLoaded", async () => {
   field.focus();
   if (!fold(typed)) return;
 
-  const query = british(typed), hits = await hitsFor(query), count = hits.length;
+  const query = spelled(typed), hits = await hitsFor(query), count = hits.length;
   const list = document.getElementById("passages");
   const more = Object.assign(document.createElement("button"), { textContent: say("more") });
   more.onclick = async () => {
