@@ -66,6 +66,11 @@ def test_other_faults_are_not_blamed_on_r(wrong):
     assert said.endswith("is not the right one.\nThink again.")
 
 
+def test_a_wrong_value_is_not_blamed_on_a_variance():
+    said = Value(0.16, {}, hint="Think again.").judge(0.2)[1]
+    assert said.endswith("is not the right one.\nThink again.")
+
+
 def test_the_likeliest_first_tries_of_sheet_1_get_a_hint():
     questions = Checker(1).questions
     said = questions["standardise"].judge(lambda X: (X - X.mean()) / X.std())[1]

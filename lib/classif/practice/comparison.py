@@ -67,14 +67,16 @@ def describe(value: Any) -> str:
     return text if brief else f"a {type(value).__name__}"
 
 
-def difference(answer: Any, expected: Any, atol: float) -> str | None:
+def difference(
+    answer: Any, expected: Any, atol: float, by_code: bool = False
+) -> str | None:
     """What is wrong with the answer, or None. Tuples are compared part by part."""
     if answer is None:
         return habits.NO_RETURN
     if answer is ...:
         return "There is still a `...` to replace."
     if isinstance(expected, tuple):
-        return _difference_of_parts(answer, expected, atol)
+        return _difference_of_parts(answer, expected, atol, by_code)
 
     due = np.asarray(expected)
     if not due.ndim and habits.has_decimal_comma(answer):
@@ -96,17 +98,17 @@ def difference(answer: Any, expected: Any, atol: float) -> str | None:
         return None if same.all() else wrong
     if np.allclose(given, due, rtol=1e-6, atol=atol, equal_nan=True):
         return None
-    return "\n".join([wrong, *habits.in_numbers(given, due)])
+    return "\n".join([wrong, *habits.in_numbers(given, due, by_code)])
 
 
 def _difference_of_parts(
-    answer: Any, expected: tuple[Any, ...], atol: float
+    answer: Any, expected: tuple[Any, ...], atol: float, by_code: bool
 ) -> str | None:
     if isinstance(answer, np.ndarray) and answer.ndim:
         answer = list(answer)
     if not isinstance(answer, tuple | list) or len(answer) != len(expected):
         return f"Expected {len(expected)} values in a tuple, not {describe(answer)}."
     for i, (part, due) in enumerate(zip(answer, expected, strict=True), start=1):
-        if fault := difference(part, due, atol):
+        if fault := difference(part, due, atol, by_code):
             return f"Result {i} of {len(expected)}. {fault}"
     return None

@@ -96,14 +96,17 @@ def in_cell(source: str, error: BaseException | None) -> Iterator[str]:
         yield from in_error(error)
 
 
-def in_numbers(given: NDArray[Any], due: NDArray[Any]) -> Iterator[str]:
-    """Habits seen in wrong numbers of the right shape."""
+def in_numbers(given: NDArray[Any], due: NDArray[Any], by_code: bool) -> Iterator[str]:
+    """Habits seen in wrong numbers of the right shape.
+
+    Numbers found by hand are often 5/4 of the right ones with no variance in sight.
+    """
     if np.isnan(given).any():
         yield "It holds NaN: look for 0/0, or the mean of an empty selection."
     elif due.dtype.kind in "iu":
         if (given == due + 1).all():
             yield f"If these are indices: {FROM_ZERO}"
-    elif due.dtype.kind == "f" and due.any():
+    elif by_code and due.dtype.kind == "f" and due.any():
         ratios = given[due != 0] / due[due != 0]
         if np.allclose(ratios, ratios[0]) and _is_bessel_factor(ratios[0]):
             yield f"Is a divisor off by one? {DIVISOR}"

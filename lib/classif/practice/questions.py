@@ -105,7 +105,7 @@ class Function(Question):
             expected = self.reference(*deepcopy(case))
             if not all(map(_unchanged, case, arguments)):
                 return habits.CHANGED_ARGUMENT
-            if fault := difference(result, expected, self.atol):
+            if fault := difference(result, expected, self.atol, by_code=True):
                 if any(self._agree(answer, other) for other in self.also):
                     break
                 call = f"Called with ({', '.join(map(describe, case))}):"
