@@ -8,6 +8,7 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
+from book import language as book
 from classif_tp.language import _, speaking
 from classif_tp.pack.folder import SAMPLE
 from classif_tp.pack.source import Source
@@ -24,7 +25,15 @@ def pages(notebook: NotebookNode, language: str) -> dict[Path, NotebookNode]:
         for stub in "YOUR CODE HERE", "YOUR ANSWER HERE":
             first.source = first.source.replace(stub, _(stub))
     source = Source(notebook)
-    return dict(zip(PAGES, (source.release, source.model_answer()), strict=True))
+    release, model = source.release, source.model_answer()
+    for page in release, model:
+        page.cells[1].metadata["tags"] = ["hide-input"]
+    note = book._(
+        "This page is a sample. Hand in the notebook that your teacher gives you."
+    )
+    first = release.cells[0]
+    first.source = first.source.replace("\n\n", f"\n\n*{note}*\n\n", 1)
+    return dict(zip(PAGES, (release, model), strict=True))
 
 
 if __name__ == "__main__":

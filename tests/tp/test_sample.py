@@ -11,6 +11,7 @@ import pytest
 from tp.making import entry, export, feedback, grade, tp
 from tp.sample_answers import RIGHT, WRONG
 
+import sample_tp
 from classif_tp.pack.folder import SAMPLE, Pack
 from classif_tp.pack.source import Source
 
@@ -21,8 +22,8 @@ SECRETS = ["a public sample secret", "another", "a third"]
 
 
 def test_the_published_pages_are_current(pytestconfig):
-    for name, notebook in [("tp", SOURCE.release), ("solution", SOURCE.model_answer())]:
-        published = pytestconfig.rootpath / "exercises" / "tp" / f"{name}.ipynb"
+    for path, notebook in sample_tp.pages(nbformat.read(SAMPLE, 4), "en").items():
+        published = pytestconfig.rootpath / path
         assert nbformat.read(published, 4) == notebook, "Run tools/sample_tp.py."
 
 

@@ -25,6 +25,16 @@ class NumbersFromNames(TocTreeCollector):
         after = env.toc_secnumbers
         return [page for page in after if after[page] != before.get(page)]
 
+    def assign_figure_numbers(self, env: BuildEnvironment) -> list[str]:
+        """A page with no number counts its own figures, not on from the last page's."""
+        before = env.toc_fignumbers
+        super().assign_figure_numbers(env)
+        after = env.toc_fignumbers
+        for numbers in (kind for page in after.values() for kind in page.values()):
+            plain = sorted((n, label) for label, n in numbers.items() if len(n) == 1)
+            numbers.update({label: (i,) for i, (_, label) in enumerate(plain, 1)})
+        return [page for page in after if after[page] != before.get(page)]
+
 
 def setup(app: Sphinx) -> None:
     app.setup_extension("sphinx_external_toc")
