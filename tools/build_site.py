@@ -14,7 +14,7 @@ import french_sources
 from book import settings
 from book.language import NAMES
 from book.notebook_names import FOLDER
-from book.translation import pairs
+from book.translation import say_what_is_stale
 
 ROOT = Path(__file__).resolve().parents[1]
 SITE = ROOT / "_build/html"
@@ -23,12 +23,6 @@ COMMAND = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()
 
 def sources(language: str) -> Path:
     return ROOT / french_sources.FOLDER if language == "fr" else ROOT
-
-
-def say_what_is_stale() -> None:
-    for pair in pairs(ROOT):
-        if keys := ", ".join(passage.key for passage in pair.stale()):
-            print(f"{pair.file}: shown in English until it is translated: {keys}")
 
 
 def main() -> None:
@@ -55,7 +49,7 @@ def main() -> None:
         # Binder, Colab and a JupyterHub are given this one folder.
         shutil.copytree(SITE / code / FOLDER, SITE / FOLDER / code)
     if "fr" in languages:
-        say_what_is_stale()
+        say_what_is_stale(ROOT)
 
 
 if __name__ == "__main__":

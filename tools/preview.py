@@ -20,6 +20,7 @@ import french_sources
 import notebooks
 from book import quotes, settings
 from book.language import NAMES
+from book.translation import say_what_is_stale
 from build_site import sources
 from preview_edition import Edition
 from preview_server import OPENED, serve
@@ -98,13 +99,14 @@ class Preview:
         self.build_all()
 
     def build_all(self) -> None:
-        print("Building the site…", flush=True)
+        print("Building the site, which takes a few minutes…", flush=True)
         for edition in self.editions.values():
             edition.stop()
         self.editions = {}
         first, *others = languages = settings.read(ROOT).languages
         if "fr" in languages:
             french_sources.update(ROOT)
+            say_what_is_stale(ROOT)
         sites = {first: SITE} | {code: SITE.parent / code / "html" for code in others}
         self.editions = {code: Edition(sources(code), sites[code]) for code in sites}
         for edition in self.editions.values():
@@ -132,6 +134,7 @@ class Preview:
             pages = english
             if code == "fr" and edited:
                 pages = french_sources.update(ROOT, edited)
+                say_what_is_stale(ROOT, edited)
             if wanted := set(map(page_of, pages)) or edition.put_off(opened):
                 edition.finish(wanted)
                 shown = True

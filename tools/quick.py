@@ -12,7 +12,9 @@ from pathlib import Path
 
 import nbformat
 
+from book import settings
 from book.stored_outputs import code
+from book.translation import say_what_is_stale
 from notebooks import ROOT, stored_notebooks
 
 RULES = [
@@ -73,6 +75,8 @@ def main() -> None:
     failed = pytest("--nbval", *chosen)
     if numbers := " or ".join(f"{number}-" for number in sorted(sheets(paths))):
         failed |= pytest("tests/practice/test_sheets.py", "-k", numbers)
+    if "fr" in settings.read(ROOT).languages:
+        say_what_is_stale(ROOT)
     sys.exit(failed)
 
 

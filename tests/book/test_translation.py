@@ -1,6 +1,7 @@
 """French passages: tied to their English, held to it, and set in French."""
 
 import re
+from datetime import date
 from pathlib import Path
 
 import nbformat
@@ -129,6 +130,14 @@ def test_every_word_of_the_build_has_its_french_with_the_same_blanks():
     for english in words:
         blanks = (re.findall(r"\{\w*\}|%s", w) for w in (english, catalogue[english]))
         assert sorted(next(blanks)) == sorted(next(blanks))
+
+
+@pytest.mark.parametrize(
+    ("day", "code", "words"),
+    [(1, "fr", "1er mars"), (11, "fr", "11 mars"), (1, "en", "1 March")],
+)
+def test_a_date_is_spelt_as_the_language_does(day, code, words):
+    assert language.spelt_date(date(2027, 3, day), "long", code) == f"{words} 2027"
 
 
 def test_the_french_sample_tp_names_its_own_stubs_and_gives_no_answer():

@@ -59,7 +59,7 @@ def test_stale_french_is_shown_in_english_and_listed(built):
     caption = page(built, "chapters/01-first.html").select_one("figcaption").text
     assert "One dot." in caption
     (line,) = (line for line in built[1].splitlines() if "01-first.md" in line)
-    assert line.endswith("/caption")
+    assert "/caption. Mend the French" in line
 
 
 def test_each_edition_leads_to_its_own_notebooks(built):
@@ -92,6 +92,7 @@ def test_the_preview_shows_an_edit_of_either_language(built):
         preview.says("Up to date")
         assert "Quel que soit" in preview.page(name).text
         preview.replace(f"{name}.ipynb", "For all", "For every")
+        preview.says(f"--accept {name}.ipynb")
         preview.says("Up to date")
         assert "For every" in preview.page(f"en/{name}").text
         assert "For every" in preview.page(name).text

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from datetime import date
 from pathlib import Path
 
-from babel.dates import format_date
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.locale import get_translation
 
 from book import class_plan
 from book.holding_back import is_held_back
+from book.language import spelt_date
 from book.plan_marks import Reading
 from book.settings import chapter_of
 from book.term import Day
@@ -78,8 +78,7 @@ class Calendar(Reading):
         return part
 
     def spelt(self, day: date) -> str:
-        locale = {"en": "en_GB"}.get(self.config.language, self.config.language)
-        text = format_date(day, "full", locale=locale)
+        text = spelt_date(day, "full", self.config.language)
         return text[0].upper() + text[1:]
 
     def bullets(self, lines: Iterator[str]) -> list[nodes.Node]:

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import date
 from gettext import NullTranslations
 from pathlib import Path
 from typing import Any
 
+from babel.dates import format_date
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
@@ -35,6 +37,13 @@ def speaking(root: Path, language: str) -> Iterator[NullTranslations]:
         yield translators[CATALOGUE]
     finally:
         del translators[CATALOGUE]
+
+
+def spelt_date(day: date, length: str, language: str) -> str:
+    """As "1 March 2027" or "1er mars 2027". The length "full" adds the weekday."""
+    if language == "fr":
+        return re.sub(r"\b1\b", "1er", format_date(day, length, "fr"))
+    return format_date(day, length, "en_GB")
 
 
 def counterparts(config: Config, address: str) -> list[dict[str, str]]:

@@ -33,7 +33,7 @@ class Course:
     site: str = ""
     repository: str = ""
     jupyterhub: str = ""
-    # The last class whose solutions are published, or None for all of them.
+    # The last sheet whose solutions are published, or None for all of them.
     solutions: int | None = None
     institution: str = ""
     # The chapters that are taught, or None for the book as it stands.

@@ -9,7 +9,6 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from babel.dates import format_date
 from bs4 import BeautifulSoup
 from docutils import nodes
 from jinja2 import Environment, FileSystemLoader
@@ -18,7 +17,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from sphinx.application import Sphinx
 from sphinx.locale import get_translation
 
-from book.language import counterparts
+from book.language import counterparts, spelt_date
 from book.mathematics import join_lines
 from book.settings import chapter_of
 from book.slide_plan import plan
@@ -91,7 +90,7 @@ def write_deck(app: Sphinx, page: str, _template: str, context: Any, tree: Any) 
     title = app.env.titles[page].astext()
     template = Environment(loader=FileSystemLoader(DECK)).get_template("deck.html")
     days = app.config.course.dates(chapter_of(page))
-    dates = [format_date(day, "long", app.config.language) for day in days]
+    dates = [spelt_date(day, "long", app.config.language) for day in days]
     deck = template.render(
         title=title,
         slides=slides,

@@ -1,7 +1,7 @@
 """A page and its French: what is wrong with the pair, and the French page."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -133,3 +133,15 @@ def pairs(root: Path) -> list[Pair]:
     pages = {path.relative_to(root) for glob in PAGES for path in root.glob(glob)}
     pages |= {Path(SAMPLE_TP)} if (root / "exercises/tp").is_dir() else set()
     return [Pair(root, p) for p in sorted(pages) if p != Path(f"{IN_ENGLISH}.md")]
+
+
+def say_what_is_stale(root: Path, edited: Collection[Path] | None = None) -> None:
+    """For the edited files, or for all of them."""
+    for pair in pairs(root):
+        if edited is not None and not {root / pair.page, root / pair.file} & {*edited}:
+            continue
+        if keys := ", ".join(passage.key for passage in pair.stale()):
+            print(
+                f"{pair.file}: shown in English: {keys}. Mend the French, then run\n"
+                f"  .venv/bin/python tools/translate.py --accept {pair.page}"
+            )
