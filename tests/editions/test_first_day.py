@@ -102,6 +102,7 @@ def test_as_binder_does(browser, built, tmp_path):
     run(UV, "pip", "install", "--python", programs / "python", repository)
     # Its last step is tried on the small book; the real notebooks are built already.
     run("./postBuild", cwd=repository, PATH=path)
+    assert not (programs / "nbgrader").exists()
     folder = repository / "notebooks"
     assert (folder / "chapter-01-first.ipynb").exists()
     deliver(built / "notebooks", folder)
