@@ -122,7 +122,7 @@ def test_the_guide_says_what_is_missing(preview):
 def test_the_teachers_words_stay_text(preview):
     name = "A <b>teacher, A university"
     assert preview.texts("chapters/index", ".lead") == [name]
-    assert preview.texts("chapters/index", ".component-author") == [f"By {name}"]
+    assert preview.texts("chapters/index", ".component-author") == [name]
     assert preview.texts("chapters/calendar", "#day-2099-01-12 em") == ["Room *B12*"]
 
 

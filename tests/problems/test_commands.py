@@ -22,7 +22,8 @@ BANK = problem.load()
 
 @pytest.fixture(autouse=True)
 def quickly(monkeypatch):
-    """The public bank is read once, and two variants make a pool."""
+    """The public bank is read once and taught whole, and two variants make a pool."""
+    monkeypatch.setenv("BOOK_CHAPTERS", "all")
     known, read = {one.path: one for one in BANK}, problem.read
     monkeypatch.setattr(problem, "read", lambda path: known.get(path) or read(path))
     monkeypatch.setattr(quiz, "POOL", 2)
