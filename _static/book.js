@@ -137,10 +137,13 @@ addEventListener("DOMContentLoaded", () => {
   showCurrentChapter();
   land();
 });
-addEventListener("load", () => {
+// The theme hears of the load last: it measures every block of code, and so lays out all at once.
+addEventListener("load", async (event) => {
+  event.stopImmediatePropagation();
   document.querySelectorAll("button.toggle-button").forEach((button) => (button.ariaLabel = say("fold")));
-  layOutSections();
-});
+  await layOutSections();
+  dispatchEvent(new Event("load"));
+}, { once: true });
 addEventListener("hashchange", showTarget);
 addEventListener("beforeprint", () => loadPictures(document));
 
