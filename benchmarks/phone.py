@@ -11,7 +11,7 @@ from typing import Any
 from benchmarks import page
 
 SITE = page.ROOT / "_build" / "html"
-SLOWING, TARGET, REPEATS = 4, 3.0, 1
+SLOWING, TARGET, REPEATS = 4, 3.0, 3
 # Waits for a frame that shows the title, or the address's target, with the formulas on
 # the screen typeset and their fonts loaded.
 WATCH = """window.readable = new Promise((done) => {
