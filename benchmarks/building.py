@@ -11,6 +11,9 @@ from pathlib import Path
 from benchmarks import page
 from benchmarks.page import figure, verdict
 
+HEADERS = ["", "Wall minutes", "Target"]
+TURNS = 2
+
 
 @contextmanager
 def new_clone() -> Iterator[Path]:
@@ -36,14 +39,19 @@ def minutes(*arguments: str) -> float:
         return make(folder, *arguments) / 60
 
 
-def main() -> None:
-    one, both = (minutes("book", f"BOOK_LANGUAGES={x}") for x in ("en", "en,fr"))
-    tests = minutes("test")
-    ratio = f"{both / one:.2f} times as long, at most 1.5: {verdict(both <= 1.5 * one)}"
+def book() -> None:
+    settings = [f"BOOK_LANGUAGES={languages}" for languages in ("en", "en,fr")]
+    turns = [[minutes("book", setting) for setting in settings] for _ in range(TURNS)]
+    one, both = map(min, zip(*turns, strict=True))
+    ratio = f"{both / one:.1f} times as long, at most 1.5: {verdict(both <= 1.5 * one)}"
     rows = [
         ["`make book`, in English", figure(one), ""],
         ["`make book`, in both languages", figure(both), ratio],
-        ["`make test`", figure(tests), f"at most 25: {verdict(tests <= 25)}"],
     ]
-    table = page.table(["", "Wall minutes", "Target"], rows)
-    page.rewrite("building", table, page.machine())
+    page.rewrite("building", page.table(HEADERS, rows), page.machine())
+
+
+def tests() -> None:
+    wall = minutes("test")
+    row = ["`make test`", figure(wall), f"at most 25: {verdict(wall <= 25)}"]
+    page.rewrite("testing", page.table(HEADERS, [row]), page.machine())
