@@ -86,7 +86,7 @@ def update(root: Path, edited: Collection[Path] | None = None) -> set[Path]:
     texts = dict(settings(root))
     with language.speaking(root, "fr"):
         for pair in every:
-            if edited is None or {root / pair.page, root / pair.file} & {*edited}:
+            if pair.is_among(edited):
                 texts.update(translated(pair))
     contents = {path: text.encode() for path, text in texts.items()}
     contents |= {path: (root / path).read_bytes() for path in copied - made}

@@ -43,6 +43,11 @@ class Pair:
     def file(self) -> Path:
         return FOLDER / self.page.with_suffix(".md")
 
+    def is_among(self, edited: Collection[Path] | None) -> bool:
+        """Whether its English or its French was edited. None stands for every file."""
+        own = self.root / self.page, self.root / self.file
+        return edited is None or any(path in edited for path in own)
+
     @cached_property
     def notebook(self) -> NotebookNode:
         return nbformat.read(self.root / self.page, as_version=4)
@@ -138,7 +143,7 @@ def pairs(root: Path) -> list[Pair]:
 def say_what_is_stale(root: Path, edited: Collection[Path] | None = None) -> None:
     """For the edited files, or for all of them."""
     for pair in pairs(root):
-        if edited is not None and not {root / pair.page, root / pair.file} & {*edited}:
+        if not pair.is_among(edited):
             continue
         if keys := ", ".join(passage.key for passage in pair.stale()):
             print(
